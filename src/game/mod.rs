@@ -1,0 +1,6 @@
+//! The games: points, lines, rules, positions, moves and notations.
+
+pub mod board;
+mod rule_set;
+
+pub use rule_set::RuleSet;
