@@ -1,0 +1,5 @@
+//! Tests of the rules, the sheet and the command.
+
+mod command;
+mod rules;
+mod sheet;
