@@ -5,3 +5,4 @@ mod error;
 pub mod game;
 
 pub use error::{Error, Result};
+pub use game::{Move, Moves, Notation, Outcome, Point, Position, Rules, Side, Value};

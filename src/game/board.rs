@@ -63,6 +63,18 @@ impl Board {
         in_ring_mills(men) | ((men & men >> 8 & men >> 16 & self.spokes) * EVERY_RING)
     }
 
+    /// The points, empty or not, on a line whose other two points are among `men`.
+    #[inline]
+    pub const fn closing(self, men: u32) -> u32 {
+        let (after, before) = (clockwise(men), anticlockwise(men));
+        let centres = men & MIDPOINTS;
+        let on_rings = (after & before & MIDPOINTS)
+            | clockwise(centres & after)
+            | anticlockwise(centres & before);
+        let (outer, middle, inner) = (men & self.spokes, men >> 8 & self.spokes, men >> 16);
+        on_rings | (middle & inner) | (outer & inner) << 8 | (outer & middle) << 16
+    }
+
     /// The men that a capture may take.
     #[inline]
     pub const fn removable(self, men: u32) -> u32 {

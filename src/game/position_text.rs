@@ -1,0 +1,155 @@
+//! Positions as text: `WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [x]`.
+
+use super::quote::{foreign_character, is_not, quote};
+use super::{Move, Notation, Position, Rules, Side, fen};
+use crate::{Error, Result};
+
+/// The longest text that is read as a position.
+pub const MAX_POSITION_BYTES: usize = 4096;
+
+const FORM: &str = "a position is WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [x]";
+
+impl Notation {
+    /// A position as text, with its points sorted and both hands.
+    pub fn format_position(self, position: &Position) -> String {
+        let [white, black] = position.men.map(|men| self.format_points(men));
+        let [white_hand, black_hand] = position.hands;
+        let turn = turn_letter(position.turn);
+        let mut text = format!("{white} {black} {turn} {white_hand} {black_hand}");
+        for ban in position.bans.into_iter().flatten() {
+            text.push(' ');
+            text.push_str(&self.format_move(ban));
+        }
+        if position.pending {
+            text.push_str(" x");
+        }
+        text
+    }
+
+    /// Reads a position in this notation, the word `start`, or a Sanmill FEN, of 4096 bytes at most.
+    pub fn parse_position(self, rules: Rules, text: &str) -> Result<Position> {
+        let text = text.trim_start_matches('\u{FEFF}').trim();
+        let read = if text.len() > MAX_POSITION_BYTES {
+            Err(format!(
+                "position: longer than the limit of {MAX_POSITION_BYTES} bytes"
+            ))
+        } else if text.eq_ignore_ascii_case("start") {
+            Ok(Position::start(rules))
+        } else if fen::is_fen(text) {
+            fen::read(rules, text, self).map_err(|cause| format!("FEN {cause}"))
+        } else {
+            self.read_fields(rules, text)
+        };
+        read.map_err(Error::Input)
+    }
+
+    fn read_fields(self, rules: Rules, text: &str) -> Result<Position, String> {
+        let text = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        let fields: Vec<&str> = text.split_whitespace().collect();
+        let field = |index: usize, name: &str| {
+            fields
+                .get(index)
+                .copied()
+                .ok_or_else(|| format!("{name}: missing; {FORM}, or start"))
+        };
+        let mut draft = Position::start(rules);
+        for side in Side::BOTH {
+            let name = format!("{side}'s men");
+            let men = self.read_men(field(side as usize, &name)?);
+            draft.men[side as usize] = men.map_err(|cause| format!("{name}: {cause}"))?;
+        }
+        draft.turn = read_turn(field(2, "turn")?).map_err(|cause| format!("turn: {cause}"))?;
+        let (hands, rest) = read_hands(&fields[3..])?;
+        draft.hands = hands;
+        let mut bans = Vec::new();
+        for &field in rest {
+            match self.read_ban_or_x(field)? {
+                Some(ban) => bans.push(ban),
+                None if draft.pending => return Err("pending capture (x): given twice".into()),
+                None => draft.pending = true,
+            }
+        }
+        draft.checked(&bans, self)
+    }
+
+    fn read_men(self, field: &str) -> Result<u32, String> {
+        if field == "-" {
+            return Ok(0);
+        }
+        field.split(',').try_fold(0, |men, name| {
+            if name.is_empty() {
+                return Err(format!("{} has a stray comma", quote(field)));
+            }
+            let point = self.read_point(name)?;
+            if men & point.mask() != 0 {
+                return Err(format!("{} is named twice", self.point_name(point)));
+            }
+            Ok(men | point.mask())
+        })
+    }
+
+    /// A ban, or `None` for the `x` of a pending capture.
+    fn read_ban_or_x(self, field: &str) -> Result<Option<Move>, String> {
+        if field.eq_ignore_ascii_case("x") {
+            Ok(None)
+        } else if field.contains('-') {
+            let ban = self.read_move(field);
+            ban.map(Some)
+                .map_err(|cause| format!("ban {}: {cause}", quote(field)))
+        } else {
+            Err(format!(
+                "after the turn and hands: {}",
+                is_not(field, "a ban or x", FORM)
+            ))
+        }
+    }
+}
+
+pub(super) fn turn_letter(side: Side) -> char {
+    match side {
+        Side::White => 'w',
+        Side::Black => 'b',
+    }
+}
+
+pub(super) fn read_turn(field: &str) -> Result<Side, String> {
+    match field.to_ascii_lowercase().as_str() {
+        "w" | "white" => Ok(Side::White),
+        "b" | "black" => Ok(Side::Black),
+        _ => Err(is_not(field, "a side", "write w or b")),
+    }
+}
+
+pub(super) fn read_count(field: &str) -> Result<u8, String> {
+    let count = field
+        .parse()
+        .ok()
+        .filter(|&count| count <= 12 && !field.starts_with('+'));
+    count.ok_or_else(|| {
+        is_not(
+            field,
+            "a number of men",
+            "write a whole number from 0 to 12",
+        )
+    })
+}
+
+/// The hands at the start of `fields`, none if they are left out, and the fields that follow.
+fn read_hands<'a>(fields: &'a [&'a str]) -> Result<([u8; 2], &'a [&'a str]), String> {
+    let is_ban_or_x = |field: &str| {
+        let names_points = field.starts_with(char::is_alphabetic)
+            && (field.contains('-') || foreign_character(field).is_some());
+        names_points || field.eq_ignore_ascii_case("x")
+    };
+    let hand = |side: Side| {
+        let read = match fields.get(side as usize) {
+            Some(field) if !is_ban_or_x(field) => read_count(field),
+            _ => Err("missing; give both hands or neither".into()),
+        };
+        read.map_err(|cause| format!("{side}'s hand: {cause}"))
+    };
+    if fields.first().is_none_or(|field| is_ban_or_x(field)) {
+        return Ok(([0; 2], fields));
+    }
+    Ok(([hand(Side::White)?, hand(Side::Black)?], &fields[2..]))
+}
