@@ -1,5 +1,8 @@
 //! Tablebases for the mill games.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod error;
 #[doc(hidden)]
 pub mod game;

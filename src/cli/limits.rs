@@ -1,0 +1,75 @@
+//! `--threads` and `--memory`, for the commands that compute.
+
+use crate::{Error, Result};
+
+/// The options that limit a command's share of the machine.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Limits {
+    /// Use at most N threads, 1 to 1024 [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Use at most this much memory, such as 512M or 6GiB [default: 75% of memory]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub memory: Option<u64>,
+}
+
+impl Limits {
+    /// A pool of `--threads` threads, or of one for each core.
+    pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        let builder =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        builder.build().map_err(|error| {
+            Error::Limit(format!(
+                "cannot start the threads: {error}; lower --threads"
+            ))
+        })
+    }
+}
+
+/// Reads a size in bytes. `K` and `KiB` are 1024 bytes, `KB` is 1000, and so on up to `T`.
+pub fn parse_size(text: &str) -> Result<u64, String> {
+    let text = text.trim().to_ascii_lowercase();
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = &text[number.len()..];
+    let power = |prefix: &str| {
+        ["k", "m", "g", "t"]
+            .iter()
+            .zip(1..)
+            .find(|(known, _)| **known == prefix)
+            .map(|(_, power)| power)
+    };
+    let scale = match unit.split_at_checked(1) {
+        None | Some(("b", "")) => Some(1.0),
+        Some((prefix, "" | "i" | "ib")) => power(prefix).map(|power| 1024_f64.powi(power)),
+        Some((prefix, "b")) => power(prefix).map(|power| 1000_f64.powi(power)),
+        Some(_) => None,
+    };
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(scale)
+        .map(|(number, scale)| number * scale);
+    let bytes = bytes.filter(|bytes| (1.0..u64::MAX as f64).contains(bytes));
+    bytes
+        .map(|bytes| bytes as u64)
+        .ok_or_else(|| "write a size above zero, such as 512M, 6GiB or 1.5GB".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_size;
+
+    #[test]
+    fn sizes_take_binary_and_decimal_units() {
+        assert_eq!(parse_size("4096"), Ok(4096));
+        assert_eq!(parse_size("512m"), Ok(512 << 20));
+        assert_eq!(parse_size("6 GiB"), Ok(6 << 30));
+        assert_eq!(parse_size("1.5GB"), Ok(1_500_000_000));
+        for bad in [
+            "", "0", "-1G", "G", "6X", "6GiBs", "inf", "nan", "1e30", "6 Гб",
+        ] {
+            assert!(parse_size(bad).is_err(), "{bad}");
+        }
+    }
+}

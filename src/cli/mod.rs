@@ -1,0 +1,91 @@
+//! The command line: arguments, printing and exit codes.
+//!
+//! Each subcommand is a file with an `Args` and a `run`, and one line in `subcommands!` below.
+
+pub mod context;
+pub mod failure;
+pub mod limits;
+pub mod output;
+mod perft;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use context::{Context, SharedOptions};
+use failure::{Done, Failure};
+use output::Output;
+
+/// Declares the subcommands, each with its help text and its module.
+macro_rules! subcommands {
+    ($($(#[$help:meta])* $name:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        enum Command {
+            $($(#[$help])* $name($module::Args),)*
+        }
+
+        impl Command {
+            fn run(self, context: &Context, out: &mut Output) -> Done {
+                match self {
+                    $(Command::$name(args) => $module::run(args, context, out),)*
+                }
+            }
+        }
+    };
+}
+
+subcommands! {
+    /// Count the move sequences of a given length
+    Perft => perft,
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 done; 1 any other failure; 2 bad usage or input; \
+                          3 a table is missing; 4 a table is damaged or wrong.";
+
+/// Solve the mill games, and play them perfectly from the tables.
+#[derive(Parser)]
+#[command(name = "mlyn", bin_name = "mlyn", version, after_help = EXIT_CODES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: SharedOptions,
+}
+
+/// Runs the command line `args`, whose first is the program's name, and returns the exit code.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    let args = args.into_iter().map(|arg| shield_position(arg.into()));
+    let arguments = match Arguments::try_parse_from(args) {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            // If even this cannot be printed, the exit code still tells.
+            let _ = usage.print();
+            return if usage.use_stderr() {
+                failure::BAD_INPUT
+            } else {
+                0
+            };
+        }
+    };
+    let context = match Context::new(arguments.shared) {
+        Ok(context) => context,
+        Err(error) => return Failure::from(error).report(None),
+    };
+    let mut out = Output::stdout();
+    let done = arguments.command.run(&context, &mut out);
+    // Flushing first keeps the answers ahead of an error message on a terminal.
+    let flushed = out.flush();
+    done.and(flushed)
+        .map_or_else(|failure| failure.report(Some(&context)), |()| 0)
+}
+
+/// Puts a blank before a position such as `- - w 9 9`, so that it is not taken for an option.
+fn shield_position(arg: OsString) -> OsString {
+    let after_dash = arg.to_str().and_then(|text| text.strip_prefix('-'));
+    if !after_dash.is_some_and(|rest| rest.starts_with(char::is_whitespace)) {
+        return arg;
+    }
+    let mut shielded = OsString::from(" ");
+    shielded.push(arg);
+    shielded
+}
