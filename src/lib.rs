@@ -6,6 +6,10 @@ pub mod cli;
 mod error;
 #[doc(hidden)]
 pub mod game;
+#[doc(hidden)]
+pub mod index;
+#[doc(hidden)]
+pub mod store;
 
 pub use error::{Error, Result};
 pub use game::{Move, Moves, Notation, Outcome, Point, Position, Rules, Side, Value};

@@ -1,0 +1,60 @@
+//! What is counted for each table.
+
+/// How many positions the side to move wins, draws and loses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Won positions.
+    pub win: u64,
+    /// Drawn positions.
+    pub draw: u64,
+    /// Lost positions.
+    pub loss: u64,
+}
+
+impl Counts {
+    /// All the positions.
+    pub fn total(self) -> u64 {
+        self.win + self.draw + self.loss
+    }
+}
+
+impl std::ops::Add for Counts {
+    type Output = Counts;
+
+    fn add(self, more: Counts) -> Counts {
+        Counts {
+            win: self.win + more.win,
+            draw: self.draw + more.draw,
+            loss: self.loss + more.loss,
+        }
+    }
+}
+
+/// The statistics of a table, or of a part of one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Every arrangement of the men.
+    pub positions: Counts,
+    /// The arrangements up to the 16 symmetries.
+    pub classes: Counts,
+    /// The longest win, in plies.
+    pub deepest_win: Option<u16>,
+    /// The longest loss, in plies.
+    pub deepest_loss: Option<u16>,
+    /// The depths of all won and lost `positions`, added up.
+    pub plies_total: u64,
+}
+
+impl std::ops::Add for Stats {
+    type Output = Stats;
+
+    fn add(self, more: Stats) -> Stats {
+        Stats {
+            positions: self.positions + more.positions,
+            classes: self.classes + more.classes,
+            deepest_win: self.deepest_win.max(more.deepest_win),
+            deepest_loss: self.deepest_loss.max(more.deepest_loss),
+            plies_total: self.plies_total + more.plies_total,
+        }
+    }
+}
