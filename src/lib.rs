@@ -10,6 +10,9 @@ pub mod game;
 pub mod index;
 #[doc(hidden)]
 pub mod store;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod study;
 
 pub use error::{Error, Result};
 pub use game::{Move, Moves, Notation, Outcome, Point, Position, Rules, Side, Value};

@@ -1,0 +1,66 @@
+//! Game records: bare move lists, Sanmill's records and PlayOK's.
+//!
+//! Bytes are decoded, cut into tokens, split into games and replayed, one game at a time.
+
+mod encoding;
+mod game;
+mod lexer;
+mod replay;
+mod split;
+mod variant;
+
+pub use game::{Game, Note, Ply};
+
+use crate::{Error, Notation, Result, Rules};
+use encoding::Encoding;
+
+/// The largest record that is read.
+pub const MAX_RECORD_BYTES: usize = 64 << 20;
+/// The deepest that variations may nest.
+pub const MAX_NESTING: usize = 100;
+/// The most moves, numbers, tags and comments that one game may have.
+pub const MAX_GAME_TOKENS: usize = 1_000_000;
+
+/// The text of a file of games.
+#[derive(Debug)]
+pub struct Record {
+    text: String,
+    encoding: Encoding,
+}
+
+impl Record {
+    /// Decodes a file: UTF-8, UTF-16 or UTF-32, or else Windows-1252.
+    pub fn decode(bytes: &[u8]) -> Result<Record> {
+        if bytes.len() > MAX_RECORD_BYTES {
+            return Err(Error::Input(format!(
+                "the record is larger than the limit of {} MB; split it into several files",
+                MAX_RECORD_BYTES >> 20
+            )));
+        }
+        let (text, encoding) = encoding::decode(bytes).map_err(Error::Input)?;
+        Ok(Record { text, encoding })
+    }
+
+    /// Whether the file is not Unicode, so that letters in its tags and comments may be misread.
+    pub fn is_legacy_text(&self) -> bool {
+        self.encoding == Encoding::Legacy
+    }
+
+    /// The games, in order. A game with a fault has the plies before it, and later games still come.
+    ///
+    /// `rules` chooses each game's rules, given those that its `Variant` tag names, if any.
+    pub fn games(
+        &self,
+        notation: Notation,
+        rules: impl Fn(Option<Rules>) -> Result<Rules>,
+    ) -> impl Iterator<Item = Game> {
+        split::games(&self.text).map(move |tokens| replay::replay(&tokens, notation, &rules))
+    }
+}
+
+/// Every game of a file, under `rules` unless its `Variant` tag names others.
+pub fn read_games(bytes: &[u8], rules: Rules, notation: Notation) -> Result<Vec<Game>> {
+    let record = Record::decode(bytes)?;
+    let games = record.games(notation, |tagged| Ok(tagged.unwrap_or(rules)));
+    Ok(games.collect())
+}
