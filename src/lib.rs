@@ -13,6 +13,9 @@ pub mod store;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod study;
+#[cfg(feature = "generate")]
+#[doc(hidden)]
+pub mod verify;
 
 pub use error::{Error, Result};
 pub use game::{Move, Moves, Notation, Outcome, Point, Position, Rules, Side, Value};
