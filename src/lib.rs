@@ -9,6 +9,8 @@ pub mod game;
 #[doc(hidden)]
 pub mod index;
 #[doc(hidden)]
+pub mod probe;
+#[doc(hidden)]
 pub mod store;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -19,3 +21,4 @@ pub mod verify;
 
 pub use error::{Error, Result};
 pub use game::{Move, Moves, Notation, Outcome, Point, Position, Rules, Side, Value};
+pub use probe::{Answer, Coverage, Lookup, Source, Tablebase, TablebaseOptions};

@@ -7,6 +7,7 @@ pub mod failure;
 pub mod limits;
 pub mod output;
 mod perft;
+pub mod selection;
 
 use std::ffi::OsString;
 
