@@ -2,12 +2,16 @@
 //!
 //! Each subcommand is a file with an `Args` and a `run`, and one line in `subcommands!` below.
 
+mod book;
 pub mod context;
 pub mod failure;
 pub mod limits;
+mod opening;
 pub mod output;
 mod perft;
+pub mod probe;
 pub mod selection;
+pub mod stats;
 
 use std::ffi::OsString;
 
@@ -36,6 +40,14 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    /// Give the value of a position and of every legal move, best first
+    Probe => probe,
+    /// Show the position after some moves from the start, with each move's value
+    Opening => opening,
+    /// Count the wins, draws and losses of each table
+    Stats => stats,
+    /// Write an opening book from the tables
+    Book => book,
     /// Count the move sequences of a given length
     Perft => perft,
 }

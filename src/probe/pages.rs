@@ -25,7 +25,7 @@ pub fn table_of(position: &Position) -> Option<TableId> {
 }
 
 /// The error for a table that is needed under these rules and is not there.
-pub(super) fn missing(rules: Rules, table: TableId) -> Error {
+pub fn missing(rules: Rules, table: TableId) -> Error {
     Error::Missing {
         rules: rules.rule_set().name(),
         table: table.to_string(),

@@ -1,0 +1,165 @@
+//! `mlyn opening`: the position after some moves from the start, for people.
+
+mod tree;
+
+use super::context::Context;
+use super::failure::{Done, Failure};
+use super::output::Output;
+use super::probe::Prober;
+use super::probe::report::Report;
+use crate::game::draw_board;
+use crate::{Error, Move, Notation, Outcome, Point, Position, Result, Value};
+
+/// A line without a depth to run down is cut after this many plies.
+const ENDLESS_LINE_PLIES: u16 = 24;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The moves from the empty board, such as d6 f4 d2
+    #[arg(value_name = "MOVE")]
+    moves: Vec<String>,
+    /// List the distinct openings of up to N more plies, 1 to 24
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=24))]
+    tree: Option<u8>,
+    /// Print the --tree as CSV
+    #[arg(long, requires = "tree")]
+    csv: bool,
+    /// Answer from the tables only, never from an opening book
+    #[arg(long)]
+    no_book: bool,
+    /// Leave the moves and the main line out
+    #[arg(long, conflicts_with = "tree")]
+    no_moves: bool,
+}
+
+pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
+    if args.csv && context.json {
+        return Err(Error::Input("give --csv or --json, not both".into()).into());
+    }
+    let (position, played) = replay(&args.moves, context)?;
+    let prober = Prober::new(context, !args.no_book, !args.no_moves)?;
+    if let Some(plies) = args.tree {
+        let tree = tree::Tree::grow(position, played, plies)?;
+        return tree.print(&prober, context, args.csv, out);
+    }
+    let report = prober.report(&position)?;
+    if context.json || args.no_moves || position.game_over().is_some() {
+        return report.print(context, out);
+    }
+    let notation = context.notation;
+    report.print_summary(&valued_board(&report, notation), notation, out)?;
+    report.print_moves(symmetric_groups(&report, notation), out)?;
+    let (line, finished) = main_line(&report, &prober)?;
+    let line = numbered(&extended(played, &line), notation);
+    writeln!(
+        out,
+        "\nMain line: {line}{}",
+        if finished { "" } else { " ..." }
+    )
+}
+
+/// The position after the moves that were typed, and those moves as whole plies.
+fn replay(words: &[String], context: &Context) -> Result<(Position, Vec<Move>)> {
+    let (mut position, mut played) = (Position::start(context.rules), Vec::new());
+    let separates = |c: char| c.is_whitespace() || c == ',';
+    for word in words.iter().flat_map(|word| word.split(separates)) {
+        let word = without_move_number(word);
+        if word.is_empty() {
+            continue;
+        }
+        let ply = played.len() + usize::from(!position.capture_pending());
+        let at_ply = |error| Error::Input(format!("ply {ply}: {error}"));
+        let mv = context.notation.parse_move(word).map_err(at_ply)?;
+        position = position.play_action(mv, context.notation).map_err(at_ply)?;
+        played = extended(played, &[mv]);
+    }
+    Ok((position, played))
+}
+
+/// `d6` from `1.d6`, and nothing from `1.` or `1...`.
+fn without_move_number(word: &str) -> &str {
+    let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+    match after_digits.strip_prefix('.') {
+        Some(rest) => rest.trim_start_matches('.'),
+        None => word,
+    }
+}
+
+/// A line with more moves, each lone capture joined to the move that closed its mill.
+fn extended(mut line: Vec<Move>, more: &[Move]) -> Vec<Move> {
+    for &mv in more {
+        match (mv.to(), mv.capture(), line.last_mut()) {
+            (None, Some(man), Some(last)) => *last = last.with_capture(man),
+            _ => line.push(mv),
+        }
+    }
+    line
+}
+
+/// `1. d6 f4 2. d2`.
+fn numbered(line: &[Move], notation: Notation) -> String {
+    let words = line.iter().enumerate().map(|(ply, &mv)| match ply % 2 {
+        0 => format!("{}. {}", ply / 2 + 1, notation.format_move(mv)),
+        _ => notation.format_move(mv),
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// The board with the value of placing a man on each empty point, and a key to those values.
+fn valued_board(report: &Report, notation: Notation) -> String {
+    let (position, turn) = (&report.position, report.position.turn());
+    if position.hand(turn) == 0 || position.capture_pending() {
+        return position.diagram(notation);
+    }
+    let label = |point: Point| {
+        let mut moves = report.moves.iter().flatten();
+        let best = moves.find(|(mv, _)| mv.without_capture() == Some(Move::place(point)));
+        let text = best.map_or_else(
+            || position.symbol(point).into(),
+            |&(_, value)| signed(value),
+        );
+        // The blanks keep a minus sign apart from the lines.
+        format!(" {text} ")
+    };
+    let board = draw_board(position.rules(), notation, label);
+    format!("{board}\nPlacing there, {turn}: +n wins in n plies, = draws, -n loses in n plies.\n")
+}
+
+fn signed(value: Value) -> String {
+    let plies = value.plies().map_or("?".into(), |plies| plies.to_string());
+    match value.outcome() {
+        Outcome::Win => format!("+{plies}"),
+        Outcome::Draw => "=".into(),
+        Outcome::Loss => format!("-{plies}"),
+    }
+}
+
+/// A row for each set of moves that lead to one position up to symmetry, best first.
+fn symmetric_groups(report: &Report, notation: Notation) -> Vec<Vec<String>> {
+    let mut groups: Vec<(Position, Vec<String>, Value)> = Vec::new();
+    for &(mv, value) in report.moves.iter().flatten() {
+        let after = report.position.play_unchecked(mv).canonical();
+        let name = notation.format_move(mv);
+        match groups.iter_mut().find(|(known, ..)| *known == after) {
+            Some((_, names, _)) => names.push(name),
+            None => groups.push((after, vec![name], value)),
+        }
+    }
+    let row = |(_, names, value): (_, Vec<String>, Value)| vec![names.join(" "), value.to_string()];
+    groups.into_iter().map(row).collect()
+}
+
+/// Best play for as long as it is known, and whether it reaches the end of the game.
+fn main_line(report: &Report, prober: &Prober) -> Result<(Vec<Move>, bool), Failure> {
+    let (mut position, mut line) = (report.position, Vec::new());
+    for _ in 0..report.value.plies().unwrap_or(ENDLESS_LINE_PLIES) {
+        let best = match prober.tablebase.best_moves(&position) {
+            Err(Error::Missing { .. }) => None,
+            answer => answer?.best_move(),
+        };
+        let Some(mv) = best else { break };
+        position = position.play_unchecked(mv);
+        line.push(mv);
+    }
+    Ok((line, position.game_over().is_some()))
+}

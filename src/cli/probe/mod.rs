@@ -1,0 +1,165 @@
+//! `mlyn probe`: the value of a position and of each of its moves.
+
+mod lines;
+mod listing;
+pub mod report;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::context::Context;
+use super::failure::{Done, Failure, exit_code, exit_with};
+use super::output::{Output, note};
+use crate::{Error, Position, Result, Tablebase, TablebaseOptions};
+use lines::Lines;
+use listing::Listing;
+use report::Report;
+pub use report::answer_json;
+
+/// The most positions whose moves are looked up together.
+const BATCH: usize = 8192;
+
+/// The arguments of `mlyn probe`.
+#[derive(clap::Args)]
+pub struct Args {
+    /// WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [x], or start, or a Sanmill FEN
+    #[arg(allow_negative_numbers = true, required_unless_present = "file")]
+    position: Vec<String>,
+    /// Read one position a line from this file; - is stdin
+    #[arg(long, value_name = "FILE", conflicts_with = "position")]
+    file: Option<PathBuf>,
+    /// Leave the moves out
+    #[arg(long)]
+    no_moves: bool,
+    /// Answer from the tables only, never from an opening book
+    #[arg(long)]
+    no_book: bool,
+}
+
+pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
+    let prober = Prober::new(context, !args.no_book, !args.no_moves)?;
+    match &args.file {
+        Some(path) => prober.answer_file(path, out),
+        None => {
+            let position = context.position(&args.position)?;
+            prober.report(&position)?.print(context, out)
+        }
+    }
+}
+
+/// Probes for a command, and explains its failures.
+pub(super) struct Prober<'a> {
+    pub tablebase: Tablebase,
+    context: &'a Context,
+    with_moves: bool,
+}
+
+impl Prober<'_> {
+    pub fn new(context: &Context, books: bool, with_moves: bool) -> Result<Prober<'_>> {
+        let options = TablebaseOptions::new().books(books);
+        Ok(Prober {
+            tablebase: options.open(context.db()?, context.rules)?,
+            context,
+            with_moves,
+        })
+    }
+
+    /// The answer for one position.
+    pub fn report(&self, position: &Position) -> Result<Report, Failure> {
+        let report = self.reports(&[*position]).remove(0);
+        report.map_err(|error| self.fail(position, &error))
+    }
+
+    /// Says why a position has no answer, and ends the command.
+    pub fn fail(&self, position: &Position, error: &Error) -> Failure {
+        note(format_args!("error: {}", self.explain(position, error)));
+        Failure::Exit(exit_code(error))
+    }
+
+    fn reports(&self, positions: &[Position]) -> Vec<Result<Report>> {
+        let tablebase = &self.tablebase;
+        if self.with_moves {
+            let answers = positions.iter().zip(tablebase.best_moves_many(positions));
+            answers
+                .map(|(position, answer)| Ok(Report::new(position, &answer?)))
+                .collect()
+        } else {
+            let values = positions.iter().zip(tablebase.probe_many(positions));
+            values
+                .map(|(position, value)| {
+                    let (value, source) = (value?, tablebase.source(position)?);
+                    Ok(Report::without_moves(position, value, source))
+                })
+                .collect()
+        }
+    }
+
+    fn explain(&self, position: &Position, error: &Error) -> String {
+        let _ = position;
+        self.context.describe(error)
+    }
+
+    fn answer_file(&self, path: &Path, out: &mut Output) -> Done {
+        let from_stdin = path == Path::new("-");
+        let path = if from_stdin { Path::new("stdin") } else { path };
+        let unreadable = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::IsADirectory => {
+                Error::Input(format!("--file {}: {error}", path.display()))
+            }
+            _ => Error::io(path)(error),
+        };
+        let input: Box<dyn Read> = if from_stdin {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path).map_err(unreadable)?)
+        };
+        let (mut lines, mut listing, mut worst) = (Lines::new(input), Listing::default(), 0);
+        while let Some(arrived) = lines.arrived().map_err(unreadable)? {
+            let parse =
+                |text: String| (self.context.notation).parse_position(self.context.rules, &text);
+            let entries: Vec<(u64, Result<Position>)> = (arrived.iter())
+                .filter_map(|(number, line)| Some((*number, listing.entry(line)?.and_then(parse))))
+                .collect();
+            for batch in entries.chunks(if self.with_moves { BATCH } else { usize::MAX }) {
+                worst = worst.max(self.answer_lines(batch, out)?);
+            }
+            out.flush()?;
+        }
+        exit_with(worst)
+    }
+
+    /// Prints an answer or an error for each line, and returns the highest exit code.
+    fn answer_lines(
+        &self,
+        lines: &[(u64, Result<Position>)],
+        out: &mut Output,
+    ) -> Result<u8, Failure> {
+        let positions: Vec<Position> = (lines.iter())
+            .filter_map(|(_, position)| position.as_ref().ok().copied())
+            .collect();
+        let (mut reports, mut worst) = (self.reports(&positions).into_iter(), 0);
+        for (number, position) in lines {
+            let (code, message) = match position {
+                Err(error) => (exit_code(error), error.to_string()),
+                Ok(position) => match reports.next().expect("each position has a report") {
+                    Err(error) => (exit_code(&error), self.explain(position, &error)),
+                    Ok(report) => {
+                        report.print_among_others(self.context, out)?;
+                        continue;
+                    }
+                },
+            };
+            worst = worst.max(code);
+            if self.context.json {
+                out.json(&json!({"line": number, "error": message}))?;
+            } else {
+                out.flush()?;
+                note(format_args!("error: line {number}: {message}"));
+            }
+        }
+        Ok(worst)
+    }
+}
