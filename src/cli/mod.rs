@@ -12,6 +12,7 @@ mod perft;
 pub mod probe;
 pub mod selection;
 pub mod stats;
+mod verify;
 
 use std::ffi::OsString;
 
@@ -48,6 +49,8 @@ subcommands! {
     Stats => stats,
     /// Write an opening book from the tables
     Book => book,
+    /// Check tables: checksums, hashes, and each value against its successors
+    Verify => verify,
     /// Count the move sequences of a given length
     Perft => perft,
 }

@@ -3,7 +3,10 @@
 //! Moves come from the game's plain generator, and positions under a ban are valued by search.
 //! Nothing here uses the solver or reads its `.bans` files. docs/verifying.md has the details.
 
+#[cfg(test)]
+mod embed;
 mod files;
+mod published;
 mod reader;
 mod sample;
 mod score;
@@ -12,6 +15,7 @@ mod tally;
 mod values;
 
 pub use files::{FileHashes, recompute_hashes};
+pub use published::{Published, compare_with_published};
 pub use values::{Coverage, Watch, check_values};
 
 use crate::Result;

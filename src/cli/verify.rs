@@ -1,0 +1,275 @@
+//! `mlyn verify`: checks tables, and says what was checked of each.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value as Json, json};
+
+use super::context::{Context, describe_database};
+use super::failure::{self, Done, Failure, exit_code, exit_with};
+use super::limits::Limits;
+use super::output::{Output, counted, grouped, note};
+use super::selection::Selection;
+use crate::Result;
+use crate::index::TableId;
+use crate::store::Folder;
+use crate::verify::{self, Published, Report, Scope, Watch};
+
+/// How often a long check reports where stderr is not a terminal.
+const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Check only the checksums and hashes
+    #[arg(long, conflicts_with_all = ["sample", "seed"])]
+    quick: bool,
+    /// Check N random positions of each table instead of all
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+    /// Draw another sample; the same seed draws the same one [default: 0]
+    #[arg(long, value_name = "N", requires = "sample")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Args {
+    fn scope(&self) -> Scope {
+        let seed = self.seed.unwrap_or(0);
+        match self.sample {
+            Some(count) => Scope::Sample { count, seed },
+            None if self.quick => Scope::Quick,
+            None => Scope::All,
+        }
+    }
+}
+
+pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
+    let folder = Folder::new(&context.db()?, context.rules.rule_set());
+    let tables = selected(&args, context, &folder)?;
+    let (scope, pool) = (args.scope(), args.limits.thread_pool()?);
+    let memory = args.limits.memory.unwrap_or_else(default_memory);
+    let mut progress = Progress::new(&tables);
+    let (mut code, mut failed) = (0, 0);
+    for &table in &tables {
+        progress.begin(table);
+        let watch: Watch = &|done, batches| {
+            progress.advance(done, batches);
+            Ok(())
+        };
+        let checked = pool.install(|| check(&folder, table, scope, memory, watch));
+        let error = match &checked {
+            Err(error) | Ok((_, Published::Mismatch(error))) => Some(error),
+            Ok(_) => None,
+        };
+        if let Some(crate::Error::Limit(_)) = error {
+            // It would be the same for every table.
+            return Ok(checked.map(drop)?);
+        }
+        code = code.max(error.map_or(0, exit_code));
+        failed += u64::from(error.is_some());
+        let message = error.map(|error| context.describe(error));
+        let printed = progress.bar.suspend(|| {
+            if context.json {
+                let checked = checked.as_ref().ok();
+                out.json(&record(&folder, table, scope, checked, message.as_deref()))?;
+            } else if let (Ok((report, published)), None) = (&checked, error) {
+                writeln!(out, "{table:<10} ok: {}", describe(report, published))?;
+            } else {
+                writeln!(out, "{table:<10} FAILED")?;
+            }
+            out.flush()
+        });
+        if let Some(message) = message {
+            progress
+                .bar
+                .suspend(|| note(format_args!("error: {message}")));
+        }
+        if printed.is_err() {
+            // A closed pipe must not turn a fault that was found into exit code 0.
+            return exit_with(code).and(printed);
+        }
+    }
+    drop(progress);
+    let all = counted(tables.len() as u64, "table", "tables");
+    let place = folder.path().display();
+    match failed {
+        0 if context.json => {}
+        0 => writeln!(out, "{all} in {place} passed")?,
+        _ => note(format_args!("{failed} of {all} in {place} failed")),
+    }
+    exit_with(code)
+}
+
+/// The tables to check, successors first, so that the first fault named is the deepest one.
+fn selected(args: &Args, context: &Context, folder: &Folder) -> Result<Vec<TableId>, Failure> {
+    let mut tables = args.selection.or_on_disk(context.rules, folder)?;
+    if tables.is_empty() {
+        let command = context.with_db_option(&format!("mlyn generate {}", context.rules.options()));
+        note(format_args!(
+            "error: there are no tables of {} to verify; build them with `{command}`; {}",
+            folder.rules().name(),
+            describe_database(&context.db()?)
+        ));
+        return Err(Failure::Exit(failure::MISSING));
+    }
+    tables.sort_by_key(|table| {
+        let hands = table.mover_hand + table.other_hand;
+        (hands, table.mover + table.other, table.mover_hand)
+    });
+    Ok(tables)
+}
+
+/// Three quarters of the machine's memory, or of the container's.
+fn default_memory() -> u64 {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let limit = system.cgroup_limits().map(|limits| limits.total_memory);
+    limit.unwrap_or(system.total_memory()) / 4 * 3
+}
+
+fn check(
+    folder: &Folder,
+    table: TableId,
+    scope: Scope,
+    memory: u64,
+    watch: Watch,
+) -> Result<(Report, Published)> {
+    let hashes = verify::recompute_hashes(folder, table)?;
+    let values = verify::check_values(folder, table, scope, memory, watch)?;
+    let published = verify::compare_with_published(folder, table, hashes);
+    Ok((Report { hashes, values }, published))
+}
+
+/// What was checked of a table, for people.
+fn describe(report: &Report, published: &Published) -> String {
+    let values = report.values;
+    let mut parts = vec![String::from("checksums and hashes")];
+    if values.complete {
+        let all = counted(values.positions, "value", "values");
+        parts.push(format!("statistics and all {all}"));
+    } else if values.positions > 0 {
+        let mut sample = counted(values.positions, "random value", "random values");
+        if let Some(clusters) = values.clusters {
+            sample += &format!(" in {}", counted(clusters, "cluster", "clusters"));
+        }
+        if values.shuttles > 0 {
+            let (one, both) = (grouped(values.shuttles), grouped(values.double_shuttles));
+            sample += &format!(" ({one} with a shuttle, {both} with one on each side)");
+        }
+        parts.push(sample);
+    }
+    if report.hashes.depth.is_none() {
+        parts.push("outcomes alone, as it has no depths".into());
+    } else if values.positions > 0 && !values.depths {
+        parts.push("outcomes alone, as a table it leads to has no depths".into());
+    }
+    parts.push(String::from(match published {
+        Published::Absent => "no published hash",
+        Published::Match => "matches the published hashes",
+        Published::OutcomesMatch => "outcomes match the published hash",
+        Published::Mismatch(_) => "differs from the published hashes",
+    }));
+    parts.join("; ")
+}
+
+/// What was checked of a table, for `--json`.
+fn record(
+    folder: &Folder,
+    table: TableId,
+    scope: Scope,
+    checked: Option<&(Report, Published)>,
+    error: Option<&str>,
+) -> Json {
+    let mut line = json!({
+        "rules": folder.rules().name(),
+        "table": table.to_string(),
+        "ok": error.is_none(),
+    });
+    if let Some((Report { hashes, values }, published)) = checked {
+        let hex = |hash| format!("{hash:032x}");
+        let (scope, seed) = match scope {
+            Scope::Quick => ("quick", None),
+            Scope::Sample { seed, .. } if !values.complete => ("sample", Some(seed)),
+            _ => ("all", None),
+        };
+        line["scope"] = json!(scope);
+        line["slots"] = json!(table.layout().slots());
+        line["checked"] = json!(values.positions);
+        line["depths"] = json!(values.depths);
+        line["seed"] = json!(seed);
+        line["clusters"] = json!(values.clusters);
+        line["shuttles"] = json!({"mover": values.shuttles, "both": values.double_shuttles});
+        line["hash"] = json!({"wdl": hex(hashes.wdl), "depth": hashes.depth.map(hex)});
+        line["published"] = json!(match published {
+            Published::Absent => "none",
+            Published::Match => "match",
+            Published::OutcomesMatch => "outcomes-match",
+            Published::Mismatch(_) => "mismatch",
+        });
+    }
+    if let Some(error) = error {
+        line["error"] = json!(error);
+    }
+    line
+}
+
+/// A bar over the slots of all the tables; plain lines where stderr is not a terminal.
+struct Progress {
+    bar: ProgressBar,
+    tables: usize,
+    begun: usize,
+    /// The slots of the tables before the one in hand, and its own.
+    slots: (u64, u64),
+    last_line: Mutex<Instant>,
+}
+
+impl Progress {
+    fn new(tables: &[TableId]) -> Progress {
+        let bar = ProgressBar::new(tables.iter().map(|table| table.layout().slots()).sum());
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
+        Progress {
+            bar: bar.with_style(style.expect("the template is valid")),
+            tables: tables.len(),
+            begun: 0,
+            slots: (0, 0),
+            last_line: Mutex::new(Instant::now()),
+        }
+    }
+
+    fn begin(&mut self, table: TableId) {
+        self.begun += 1;
+        self.slots = (self.slots.0 + self.slots.1, table.layout().slots());
+        self.last_line = Mutex::new(Instant::now());
+        self.bar.set_position(self.slots.0);
+        (self.bar).set_message(format!("[{}/{}] checking {table}", self.begun, self.tables));
+        if self.bar.is_hidden() {
+            note(self.bar.message());
+        }
+    }
+
+    fn advance(&self, done: u64, batches: u64) {
+        let (before, slots) = self.slots;
+        self.bar.set_position(before + slots * done / batches);
+        if self.bar.is_hidden()
+            && let Ok(mut last_line) = self.last_line.try_lock()
+            && last_line.elapsed() >= PLAIN_INTERVAL
+        {
+            *last_line = Instant::now();
+            note(format_args!(
+                "{}: {}%",
+                self.bar.message(),
+                100 * done / batches
+            ));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
