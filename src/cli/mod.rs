@@ -3,6 +3,7 @@
 //! Each subcommand is a file with an `Args` and a `run`, and one line in `subcommands!` below.
 
 mod book;
+mod analyse;
 pub mod context;
 pub mod failure;
 pub mod limits;
@@ -53,6 +54,9 @@ subcommands! {
     Verify => verify,
     /// Count the move sequences of a given length
     Perft => perft,
+    /// Show where the games of a record were won and lost
+    #[command(alias = "analyze")]
+    Analyse => analyse,
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 done; 1 any other failure; 2 bad usage or input; \

@@ -1,3 +1,6 @@
 //! Studying games and positions with the tables: records, analysis, search and play.
 
+pub mod analysis;
+pub mod annotate;
+pub mod drawing;
 pub mod record;

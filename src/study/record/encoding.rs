@@ -38,6 +38,17 @@ pub(super) fn decode(bytes: &[u8]) -> Result<(String, Encoding), String> {
     Ok((text.replace("\r\n", "\n").replace('\r', "\n"), encoding))
 }
 
+pub(super) fn encode(text: &str, encoding: Encoding) -> Vec<u8> {
+    let byte = |c: char| {
+        let special = (0x80..).zip(WINDOWS_1252).find(|&(_, known)| known == c);
+        special.map_or(u8::try_from(c).unwrap_or(b'?'), |(byte, _)| byte)
+    };
+    match encoding {
+        Encoding::Unicode => text.into(),
+        Encoding::Legacy => text.chars().map(byte).collect(),
+    }
+}
+
 fn narrow(bytes: &[u8]) -> (String, Encoding) {
     let character = |&byte: &u8| match byte {
         0x80..0xA0 => WINDOWS_1252[usize::from(byte - 0x80)],

@@ -3,7 +3,7 @@
 use crate::game::{MAX_POSITION_BYTES, quote};
 
 /// The marks that stand for `$1` to `$6`.
-pub(super) const GLYPHS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+pub const GLYPHS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
 /// No move is longer, however it is spaced.

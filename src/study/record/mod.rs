@@ -8,8 +8,10 @@ mod lexer;
 mod replay;
 mod split;
 mod variant;
+mod write;
 
 pub use game::{Game, Note, Ply};
+pub(super) use lexer::GLYPHS;
 
 use crate::{Error, Notation, Result, Rules};
 use encoding::Encoding;
@@ -44,6 +46,11 @@ impl Record {
     /// Whether the file is not Unicode, so that letters in its tags and comments may be misread.
     pub fn is_legacy_text(&self) -> bool {
         self.encoding == Encoding::Legacy
+    }
+
+    /// Text as bytes to write back: UTF-8, or this file's own code page, so that no letter changes.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        encoding::encode(text, self.encoding)
     }
 
     /// The games, in order. A game with a fault has the plies before it, and later games still come.

@@ -212,6 +212,12 @@ fn read_move(word: &str, names: Names, notation: Notation) -> Result<Move, Strin
     }
 }
 
+/// The position without the mover's ban, if that ban forbids `mv` and Sanmill would have lifted it.
+pub fn lift_for_sanmill(position: &Position, mv: Move) -> Option<Position> {
+    let lifted = position.check_move(mv) == Err(Illegal::Banned) && position.sanmill_lifts_ban();
+    lifted.then(|| position.without_ban(position.turn()))
+}
+
 fn play_word(
     game: &mut Game,
     word: &str,
@@ -242,19 +248,13 @@ fn play_word(
             return Err(refuse(ply.line, format!("{mv} is illegal: {reason}")));
         }
         (None, ..) => {
-            let sanmill_only =
-                before.check_move(mv) == Err(Illegal::Banned) && before.sanmill_lifts_ban();
-            let from = if sanmill_only {
-                before.without_ban(before.turn())
-            } else {
-                before
-            };
+            let lifted = lift_for_sanmill(&before, mv);
             Ply {
                 before,
                 mv,
-                after: play(from, mv)?,
+                after: play(lifted.unwrap_or(before), mv)?,
                 line,
-                sanmill_only,
+                sanmill_only: lifted.is_some(),
                 notes: Vec::new(),
             }
         }
