@@ -2,10 +2,12 @@
 //!
 //! Each subcommand is a file with an `Args` and a `run`, and one line in `subcommands!` below.
 
-mod book;
 mod analyse;
+mod book;
 pub mod context;
+mod engine;
 pub mod failure;
+mod find;
 pub mod limits;
 mod opening;
 pub mod output;
@@ -57,6 +59,10 @@ subcommands! {
     /// Show where the games of a record were won and lost
     #[command(alias = "analyze")]
     Analyse => analyse,
+    /// List a table's positions by outcome and depth, its zugzwangs, or a random sample
+    Find => find,
+    /// Play as an engine, in Sanmill's dialect of UCI
+    Engine => engine,
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 done; 1 any other failure; 2 bad usage or input; \

@@ -3,4 +3,8 @@
 pub mod analysis;
 pub mod annotate;
 pub mod drawing;
+pub mod engine;
+pub mod find;
+pub mod play;
 pub mod record;
+pub mod search;

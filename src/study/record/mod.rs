@@ -12,6 +12,7 @@ mod write;
 
 pub use game::{Game, Note, Ply};
 pub(super) use lexer::GLYPHS;
+pub(super) use replay::lift_for_sanmill;
 
 use crate::{Error, Notation, Result, Rules};
 use encoding::Encoding;
