@@ -14,6 +14,7 @@ pub mod output;
 mod perft;
 pub mod probe;
 pub mod selection;
+mod serve;
 pub mod stats;
 mod verify;
 
@@ -63,6 +64,8 @@ subcommands! {
     Find => find,
     /// Play as an engine, in Sanmill's dialect of UCI
     Engine => engine,
+    /// Explore positions and games in a browser
+    Serve => serve,
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 done; 1 any other failure; 2 bad usage or input; \

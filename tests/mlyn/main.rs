@@ -2,3 +2,4 @@
 
 mod common;
 mod records;
+mod serve;

@@ -44,6 +44,11 @@ impl Record {
         Ok(Record { text, encoding })
     }
 
+    /// The decoded text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Whether the file is not Unicode, so that letters in its tags and comments may be misread.
     pub fn is_legacy_text(&self) -> bool {
         self.encoding == Encoding::Legacy

@@ -1,0 +1,68 @@
+// The statistics of the tables on disk.
+
+import { fill, find, html } from "./dom.js";
+import { counted, problemNote } from "./words.js";
+/** @import {Stats, TableStats} from "./types.js" */
+
+const OUTCOMES = /** @type {const} */ (["win", "draw", "loss"]);
+const COLUMNS = ["Table", "Positions", "", "Won", "Drawn", "Lost", "Longest win", "Size"];
+
+/** @param {number} bytes */
+function size(bytes) {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${(bytes / 1024 ** power).toFixed(power ? 1 : 0)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
+}
+
+/**
+ * A share that is rounded to none or all only if it is exactly that.
+ * @param {number} share
+ */
+function percent(share) {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  if (share < 1 && share > 0.999) return ">99.9%";
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+/** @type {(table: TableStats) => number} */
+const bytesOf = ({ bytes }) => bytes.wdl + (bytes.depth ?? 0);
+
+/** @param {TableStats} stats */
+function row(stats) {
+  const { table, positions, deepest } = stats;
+  const total = positions.win + positions.draw + positions.loss;
+  const bars = OUTCOMES.map((outcome) => {
+    const bar = html("span", { class: outcome });
+    bar.style.width = `${(100 * positions[outcome]) / total}%`;
+    return bar;
+  });
+  return html(
+    "tr",
+    {},
+    html("th", { scope: "row" }, table),
+    html("td", {}, total.toLocaleString("en")),
+    html("td", {}, html("div", { class: "shares" }, ...bars)),
+    ...OUTCOMES.map((outcome) =>
+      html("td", { title: positions[outcome].toLocaleString("en") }, percent(positions[outcome] / total)),
+    ),
+    html("td", {}, String(deepest.win ?? "–")),
+    html("td", {}, size(bytesOf(stats))),
+  );
+}
+
+/** @param {Stats} stats */
+export function drawTables({ database, command, tables, problems }) {
+  const bytes = tables.reduce((sum, table) => sum + bytesOf(table), 0);
+  const summary =
+    `${counted(tables.length, "table", "tables")} of this game, ${size(bytes)}. Results are for the side to move. ` +
+    "A name counts its men on the board, the other side's, then their hands.";
+  const head = html("thead", {}, html("tr", {}, ...COLUMNS.map((name) => html("th", { scope: "col" }, name))));
+  fill(
+    find("tables", HTMLElement),
+    tables.length > 0
+      ? html("p", { class: "faint" }, summary)
+      : problemNote({ message: "There are no tables of this game on disk. Build the first ones with:", command }),
+    ...problems.map(problemNote),
+    tables.length > 0 && html("table", {}, head, html("tbody", {}, ...tables.map(row))),
+    html("p", { class: "faint" }, database),
+  );
+}

@@ -1,0 +1,60 @@
+// Values, sides and problems as people read them.
+
+import { html } from "./dom.js";
+/** @import {Problem, Side, Value} from "./types.js" */
+
+export const SIDES = /** @type {const} */ (["white", "black"]);
+export const SIDE_NAME = { white: "White", black: "Black" };
+const OUTCOME_NAME = { win: "Win", draw: "Draw", loss: "Loss" };
+
+/** @type {(side: Side) => Side} */
+const other = (side) => (side === "white" ? "black" : "white");
+
+/** @type {(count: number, one: string, many: string) => string} */
+export const counted = (count, one, many) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** @type {(error: unknown) => string} */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @type {(a: Value | null, b: Value | null) => boolean} */
+export const sameValue = (a, b) => a !== null && a.outcome === b?.outcome && a.plies === b.plies;
+
+/**
+ * `Win in 13`, `Draw`, `Unknown`.
+ * @param {Value | null} value
+ */
+export function longValue(value) {
+  if (!value) return "Unknown";
+  return OUTCOME_NAME[value.outcome] + (value.plies === null ? "" : ` in ${value.plies}`);
+}
+
+/**
+ * `W13`, `D`, `?`.
+ * @param {Value | null} value
+ */
+export function shortValue(value) {
+  return value ? OUTCOME_NAME[value.outcome].charAt(0) + (value.plies ?? "") : "?";
+}
+
+/**
+ * @param {Value | null} value
+ * @param {(value: Value | null) => string} wording
+ */
+export function badge(value, wording) {
+  return html("span", { class: `badge ${value?.outcome ?? "unknown"}` }, wording(value));
+}
+
+/**
+ * Who wins, if anyone.
+ * @param {Value} value for `turn`
+ * @param {Side} turn
+ */
+export function winner(value, turn) {
+  return { win: turn, draw: null, loss: other(turn) }[value.outcome];
+}
+
+/** @param {Problem} problem */
+export function problemNote({ message, command }) {
+  const remedy = command && html("code", { class: "command" }, command);
+  return html("p", { class: command ? "faint" : "error" }, message, remedy);
+}
