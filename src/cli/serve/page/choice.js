@@ -51,17 +51,22 @@ export class Choice {
       const movable = this.moves.some((move) => move.from === point);
       this.selected = movable && point !== this.selected ? point : null;
     } else if (men[point] === null) {
-      return { from: this.selected ?? this.#onlyWayTo(point), to: point, capture: null };
+      return { from: this.selected ?? this.#sourceFor(point), to: point, capture: null };
     } else {
       this.cancel();
     }
     return null;
   }
 
-  /** @param {number} point */
-  #onlyWayTo(point) {
+  /**
+   * Where a man comes from if none was picked up: the hand, or the only one that can go there.
+   * @param {number} point
+   */
+  #sourceFor(point) {
     const sources = new Set(this.moves.filter((move) => move.to === point).map((move) => move.from));
-    return sources.size === 1 ? ([...sources][0] ?? null) : null;
+    if (sources.has(null)) return null;
+    if (sources.size !== 1) throw new Error("Pick the man to move first.");
+    return [...sources][0] ?? null;
   }
 
   /**
