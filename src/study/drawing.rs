@@ -1,12 +1,11 @@
 //! Ordering the drawing moves by how easily the other side can go wrong after them.
 
-use std::cmp::Ordering;
+use std::fmt;
 
-use crate::probe::Answer;
-use crate::{Error, Move, Outcome, Position, Result, Tablebase, Value};
+use crate::{Answer, Error, Lookup, Move, Outcome, Position, Result, Tablebase, Value};
 
 /// How many of the replies to a drawing move lose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Share {
     /// The replies that lose.
     pub losing: u32,
@@ -21,59 +20,59 @@ impl Share {
     }
 }
 
-/// A legal move with what is known of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ranked {
-    /// The move.
-    pub mv: Move,
-    /// Its value for its player.
-    pub value: Value,
-    /// For a drawing move in a drawn position, unless a reply leads to a missing table.
-    pub share: Option<Share>,
-}
-
-/// An answer's moves in its own order, without shares.
-pub fn unranked(answer: &Answer) -> Vec<Ranked> {
-    let ranked = |&(mv, value)| Ranked {
-        mv,
-        value,
-        share: None,
-    };
-    answer.moves().iter().map(ranked).collect()
-}
-
-/// The moves of `answer`, which is for `position`, with the drawing moves of a drawn position
-/// ordered by their share of losing replies. Equal shares keep their order, and unknown ones go last.
-pub fn rank(tablebase: &Tablebase, position: &Position, answer: &Answer) -> Result<Vec<Ranked>> {
-    let mut moves = unranked(answer);
-    let draws = moves.iter().take_while(|m| m.value == Value::DRAW).count();
-    let mut replies = Vec::new();
-    let mut counts = Vec::with_capacity(draws);
-    for ranked in &moves[..draws] {
-        let (after, earlier) = (position.play_unchecked(ranked.mv), replies.len());
-        replies.extend(after.legal_moves().map(|reply| after.play_unchecked(reply)));
-        counts.push(replies.len() - earlier);
+/// `3 of 12 replies lose (25%)`.
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Share { losing, replies }, percent) = (self, 100.0 * self.fraction());
+        write!(f, "{losing} of {replies} replies lose ({percent:.0}%)")
     }
-    let mut values = tablebase.probe_many_outcomes(&replies).into_iter();
-    for (ranked, count) in moves.iter_mut().zip(counts) {
-        ranked.share = share_of(values.by_ref().take(count))?;
-    }
-    let fraction = |ranked: &Ranked| ranked.share.map(Share::fraction);
-    moves[..draws]
-        .sort_by(|a, b| (fraction(b).partial_cmp(&fraction(a))).unwrap_or(Ordering::Equal));
-    Ok(moves)
 }
 
-/// Takes the value after each reply, which is the drawing side's again.
-fn share_of(values: impl Iterator<Item = Result<Value>>) -> Result<Option<Share>> {
-    let (mut losing, mut replies, mut complete) = (0, 0, true);
-    for value in values {
-        replies += 1;
-        match value {
-            Ok(value) => losing += u32::from(value.outcome() == Outcome::Win),
-            Err(Error::Missing { .. }) => complete = false,
-            Err(error) => return Err(error),
+/// A position's moves, best first, with the drawing moves of a drawn position ordered by share.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ranking {
+    /// Every legal move, with its value for its player.
+    pub moves: Vec<(Move, Value)>,
+    /// The shares of the first moves. A drawing move has none if a reply leads to a missing table.
+    pub shares: Vec<Share>,
+}
+
+impl Ranking {
+    /// Ranks the moves of `answer`, which is for `position`. Equal shares keep their order.
+    pub fn of(tablebase: &Tablebase, position: &Position, answer: &Answer) -> Result<Ranking> {
+        let mut moves = answer.moves().to_vec();
+        let draws = moves.iter().take_while(|(_, value)| *value == Value::DRAW);
+        let mut draws: Vec<(Move, Option<Share>)> = draws.map(|&(mv, _)| (mv, None)).collect();
+        for (mv, share) in &mut draws {
+            *share = share_after(tablebase, &position.play_unchecked(*mv))?;
+        }
+        let size = |share: &Option<Share>| share.map_or(-1.0, Share::fraction);
+        draws.sort_by(|(_, a), (_, b)| size(b).total_cmp(&size(a)));
+        for (slot, &(mv, _)) in moves.iter_mut().zip(&draws) {
+            slot.0 = mv;
+        }
+        let shares = draws.iter().map_while(|&(_, share)| share).collect();
+        Ok(Ranking { moves, shares })
+    }
+}
+
+/// The share of a position's moves that lose, unless one of them leads to a missing table.
+fn share_after(tablebase: &Tablebase, position: &Position) -> Result<Option<Share>> {
+    let (mut share, mut under_a_ban) = (Share::default(), Vec::new());
+    for reply in position.legal_moves() {
+        let next = position.play_unchecked(reply);
+        share.replies += 1;
+        match tablebase.outcome(&next)? {
+            Lookup::Known(outcome) => share.losing += u32::from(outcome == Outcome::Win),
+            Lookup::NeedsSearch => under_a_ban.push(next),
+            Lookup::NotCovered => return Ok(None),
         }
     }
-    Ok(complete.then_some(Share { losing, replies }))
+    for value in tablebase.probe_many_outcomes(&under_a_ban) {
+        match value {
+            Err(Error::Missing { .. }) => return Ok(None),
+            value => share.losing += u32::from(value?.outcome() == Outcome::Win),
+        }
+    }
+    Ok(Some(share))
 }

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::drawing::{self, Share};
+use super::drawing::{Ranking, Share};
 use super::search::{Score, Search};
-use crate::probe::{Answer, Source};
-use crate::{Error, Move, Outcome, Position, Tablebase, Value};
+use crate::{Answer, Error, Lookup, Move, Outcome, Position, Source, Tablebase, Value};
 
 /// The depth of the search that picks among wins of unknown length.
 const DEPTH_WITHOUT_DEPTHS: u16 = 5;
@@ -62,18 +61,21 @@ impl Player {
         effort: Effort,
     ) -> Choice {
         let ranked = tablebase.best_moves(position).and_then(|answer| {
-            drawing::rank(tablebase, position, &answer).map(|ranked| (answer, ranked))
+            Ranking::of(tablebase, position, &answer).map(|ranked| (answer, ranked))
         });
         let (answer, ranked) = match ranked {
             Ok(found) => found,
             Err(error) => return search(tablebase, position, error, effort),
         };
-        let moves = ranked.iter().map(|m| (m.mv, Score::Exact(m.value)));
+        let moves = ranked
+            .moves
+            .iter()
+            .map(|&(mv, value)| (mv, Score::Exact(value)));
         let mut choice = Choice {
             moves: moves.collect(),
-            basis: Basis::Perfect(answer.source(), ranked.first().and_then(|m| m.share)),
+            basis: Basis::Perfect(answer.source(), ranked.shares.first().copied()),
             depth: 1,
-            nodes: ranked.len() as u64,
+            nodes: ranked.moves.len() as u64,
         };
         if lacks_depths(&answer) {
             choice.basis = Basis::NoDepths(answer.source());
@@ -133,7 +135,7 @@ fn search(tablebase: &Tablebase, position: &Position, error: Error, effort: Effo
     let probe = |position: &Position, ply: u16| {
         let lookup = is_sound.then(|| tablebase.outcome(position).ok())??;
         let outcome = match lookup {
-            crate::probe::Lookup::NotCovered => return None,
+            Lookup::NotCovered => return None,
             // The move to be played gets its depth, and the search that a ban needs.
             _ if ply == 1 => return tablebase.probe(position).ok(),
             lookup => lookup.known()?,

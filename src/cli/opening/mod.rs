@@ -8,6 +8,7 @@ use super::output::Output;
 use super::probe::Prober;
 use super::probe::report::Report;
 use crate::game::draw_board;
+use crate::study::drawing::Ranking;
 use crate::{Error, Move, Notation, Outcome, Point, Position, Result, Value};
 
 /// A line without a depth to run down is cut after this many plies.
@@ -136,8 +137,10 @@ fn signed(value: Value) -> String {
 
 /// A row for each set of moves that lead to one position up to symmetry, best first.
 fn symmetric_groups(report: &Report, notation: Notation) -> Vec<Vec<String>> {
-    let mut groups: Vec<(Position, Vec<String>, Value)> = Vec::new();
-    for &(mv, value) in report.moves.iter().flatten() {
+    let mut groups: Vec<(Position, Vec<String>, String)> = Vec::new();
+    for (index, &(mv, value)) in report.moves.iter().flatten().enumerate() {
+        let share = report.shares.get(index);
+        let value = share.map_or(value.to_string(), |share| format!("{value}  {share}"));
         let after = report.position.play_unchecked(mv).canonical();
         let name = notation.format_move(mv);
         match groups.iter_mut().find(|(known, ..)| *known == after) {
@@ -145,7 +148,7 @@ fn symmetric_groups(report: &Report, notation: Notation) -> Vec<Vec<String>> {
             None => groups.push((after, vec![name], value)),
         }
     }
-    let row = |(_, names, value): (_, Vec<String>, Value)| vec![names.join(" "), value.to_string()];
+    let row = |(_, names, value): (_, Vec<String>, String)| vec![names.join(" "), value];
     groups.into_iter().map(row).collect()
 }
 
@@ -155,7 +158,10 @@ fn main_line(report: &Report, prober: &Prober) -> Result<(Vec<Move>, bool), Fail
     for _ in 0..report.value.plies().unwrap_or(ENDLESS_LINE_PLIES) {
         let best = match prober.tablebase.best_moves(&position) {
             Err(Error::Missing { .. }) => None,
-            answer => answer?.best_move(),
+            answer => {
+                let ranking = Ranking::of(&prober.tablebase, &position, &answer?)?;
+                ranking.moves.first().map(|&(mv, _)| mv)
+            }
         };
         let Some(mv) = best else { break };
         position = position.play_unchecked(mv);

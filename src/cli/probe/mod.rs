@@ -37,10 +37,14 @@ pub struct Args {
     /// Answer from the tables only, never from an opening book
     #[arg(long)]
     no_book: bool,
+    /// List drawing moves by name, without the share of the replies that lose; this is faster
+    #[arg(long)]
+    no_shares: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
-    let prober = Prober::new(context, !args.no_book, !args.no_moves)?;
+    let mut prober = Prober::new(context, !args.no_book, !args.no_moves)?;
+    prober.with_shares = !args.no_shares;
     match &args.file {
         Some(path) => prober.answer_file(path, out),
         None => {
@@ -55,6 +59,7 @@ pub(super) struct Prober<'a> {
     pub tablebase: Tablebase,
     context: &'a Context,
     with_moves: bool,
+    with_shares: bool,
 }
 
 impl Prober<'_> {
@@ -64,6 +69,7 @@ impl Prober<'_> {
             tablebase: options.open(context.db()?, context.rules)?,
             context,
             with_moves,
+            with_shares: true,
         })
     }
 
@@ -84,7 +90,10 @@ impl Prober<'_> {
         if self.with_moves {
             let answers = positions.iter().zip(tablebase.best_moves_many(positions));
             answers
-                .map(|(position, answer)| Ok(Report::new(position, &answer?)))
+                .map(|(position, answer)| match self.with_shares {
+                    true => Report::with_shares(tablebase, position, &answer?),
+                    false => Ok(Report::new(position, &answer?)),
+                })
                 .collect()
         } else {
             let values = positions.iter().zip(tablebase.probe_many(positions));

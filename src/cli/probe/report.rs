@@ -5,14 +5,16 @@ use serde_json::{Value as Json, json};
 use crate::cli::context::Context;
 use crate::cli::failure::Done;
 use crate::cli::output::{Output, counted};
-use crate::{Answer, Move, Notation, Outcome, Position, Side, Source, Value};
+use crate::study::drawing::{Ranking, Share};
+use crate::{Answer, Move, Notation, Outcome, Position, Result, Side, Source, Tablebase, Value};
 
 const NO_DEPTH: &str = "Some depths are unknown, as a .depth file is missing; without them a \
                         winning move need not make progress.";
 
 /// The object that `probe --json` prints.
-pub fn answer_json(position: &Position, answer: &Answer, notation: Notation) -> Json {
-    Report::new(position, answer).json(notation)
+pub fn answer_json(tablebase: &Tablebase, position: &Position, notation: Notation) -> Result<Json> {
+    let answer = tablebase.best_moves(position)?;
+    Ok(Report::with_shares(tablebase, position, &answer)?.json(notation))
 }
 
 /// `White wins in 13 plies`, `Black wins` or `Draw`, for a value from the side of `turn`.
@@ -39,6 +41,8 @@ pub struct Report {
     pub source: Source,
     /// Its moves, best first, unless they were left out.
     pub moves: Option<Vec<(Move, Value)>>,
+    /// For the first of those moves, if they draw: how many of the replies lose.
+    pub shares: Vec<Share>,
 }
 
 impl Report {
@@ -50,6 +54,20 @@ impl Report {
         }
     }
 
+    /// A position with all its moves, the drawing ones by their share of losing replies.
+    pub fn with_shares(
+        tablebase: &Tablebase,
+        position: &Position,
+        answer: &Answer,
+    ) -> Result<Report> {
+        let Ranking { moves, shares } = Ranking::of(tablebase, position, answer)?;
+        Ok(Report {
+            moves: Some(moves),
+            shares,
+            ..Report::without_moves(position, answer.value(), answer.source())
+        })
+    }
+
     /// A position with only its value.
     pub fn without_moves(position: &Position, value: Value, source: Source) -> Report {
         Report {
@@ -57,6 +75,7 @@ impl Report {
             value,
             source,
             moves: None,
+            shares: Vec::new(),
         }
     }
 
@@ -78,6 +97,9 @@ impl Report {
                 })
             };
             object["moves"] = moves.iter().map(describe).collect();
+            for (index, share) in self.shares.iter().enumerate() {
+                object["moves"][index]["losing_share"] = share.fraction().into();
+            }
         }
         object["fen"] = self.position.fen().into();
         object
@@ -91,7 +113,11 @@ impl Report {
         }
         self.print_summary(&self.position.diagram(notation), notation, out)?;
         let row = |&(mv, value): &(Move, Value)| vec![notation.format_move(mv), value.to_string()];
-        self.print_moves(self.moves.iter().flatten().map(row).collect(), out)
+        let mut rows: Vec<_> = self.moves.iter().flatten().map(row).collect();
+        for (row, share) in rows.iter_mut().zip(&self.shares) {
+            row.push(share.to_string());
+        }
+        self.print_moves(rows, out)
     }
 
     /// Prints one answer of many: a single line if there are no moves to list.

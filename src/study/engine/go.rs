@@ -157,10 +157,7 @@ fn explain(position: &Position, choice: &Choice) -> String {
     };
     match &choice.basis {
         Basis::Perfect(source, None) => format!("{source}: {verdict}"),
-        Basis::Perfect(source, Some(share)) => {
-            let (losing, replies) = (share.losing, share.replies);
-            format!("{source}: {verdict}; {losing} of {replies} replies lose")
-        }
+        Basis::Perfect(source, Some(share)) => format!("{source}: {verdict}; {share}"),
         Basis::NoDepths(source) => format!(
             "{source}: {verdict}; a .depth file is missing, so this move keeps the outcome but \
              need not make progress"

@@ -11,6 +11,7 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use crate::index::TableId;
+use crate::probe::missing;
 use crate::store::{Folder, Part, page_count};
 use crate::{Error, Move, Outcome, Position, Result, Rules, Tablebase, Value};
 use scan::{Hit, Scan};
@@ -80,12 +81,16 @@ impl<'a> Finder<'a> {
     ) -> Result<Finder<'a>> {
         let rules = tablebase.rules();
         let wdl = folder.open(table, Part::Wdl)?;
-        let wdl = wdl.ok_or_else(|| missing(rules, table, ""))?;
+        let wdl = wdl.ok_or_else(|| missing(rules, table))?;
         let depth = folder.open(table, Part::Depth)?;
         match &depth {
             Some(depth) => depth.expect_partner(&wdl)?,
             None if query.deepest || query.plies.is_some() => {
-                return Err(missing(rules, table, ".depth"));
+                let mut error = missing(rules, table);
+                if let Error::Missing { table, .. } = &mut error {
+                    table.push_str(".depth");
+                }
+                return Err(error);
             }
             None => {}
         }
@@ -152,13 +157,5 @@ impl<'a> Finder<'a> {
             size = (2 * size).min(MOST_PAGES_A_THREAD * rayon::current_num_threads().min(16));
         }
         Ok(())
-    }
-}
-
-fn missing(rules: Rules, table: TableId, part: &str) -> Error {
-    Error::Missing {
-        rules: rules.rule_set().name(),
-        table: format!("{table}{part}"),
-        command: format!("mlyn generate {} --table {table}", rules.options()),
     }
 }
