@@ -58,8 +58,7 @@ fn probe(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
         let (value, source) = (tablebase.probe(&position)?, tablebase.source(&position)?);
         return Ok(Report::without_moves(&position, value, source).json(query.notation));
     }
-    let answer = tablebase.best_moves(&position)?;
-    Ok(answer_json(&position, &answer, query.notation))
+    answer_json(&tablebase, &position, query.notation)
 }
 
 /// The move that the tables play, as the engine would choose it. The body has the game's

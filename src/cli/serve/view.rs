@@ -10,7 +10,7 @@ use super::database::Database;
 use super::http::MAX_BODY_BYTES;
 use super::query::Query;
 use crate::study::analysis::Verdict;
-use crate::study::drawing::{self, Share};
+use crate::study::drawing::{Ranking, Share};
 use crate::{
     Error, Move, Notation, Outcome, Point, Position, Result, Rules, Side, Tablebase, Value,
 };
@@ -98,10 +98,14 @@ impl Known {
 
     fn in_full(tablebase: &Tablebase, position: &Position) -> Result<Known> {
         let answer = tablebase.best_moves(position)?;
-        let moves = drawing::rank(tablebase, position, &answer)?.into_iter();
+        let Ranking { moves, shares } = Ranking::of(tablebase, position, &answer)?;
+        let mut shares = shares.into_iter();
         Ok(Known {
             value: Some(answer.value()),
-            moves: moves.map(|m| (m.mv, Some(m.value), m.share)).collect(),
+            moves: moves
+                .into_iter()
+                .map(|(mv, value)| (mv, Some(value), shares.next()))
+                .collect(),
             problem: None,
         })
     }
