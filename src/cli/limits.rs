@@ -1,6 +1,6 @@
 //! `--threads` and `--memory`, for the commands that compute.
 
-use crate::{Error, Result};
+use crate::{GenerateOptions, Result};
 
 /// The options that limit a command's share of the machine.
 #[derive(clap::Args, Clone, Copy, Debug)]
@@ -14,15 +14,18 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// `options` within these limits.
+    pub fn apply(&self, options: GenerateOptions) -> GenerateOptions {
+        let threads = self.threads.map(usize::from);
+        let options = threads.into_iter().fold(options, GenerateOptions::threads);
+        self.memory
+            .into_iter()
+            .fold(options, GenerateOptions::memory)
+    }
+
     /// A pool of `--threads` threads, or of one for each core.
     pub fn thread_pool(&self) -> Result<rayon::ThreadPool> {
-        let builder =
-            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        builder.build().map_err(|error| {
-            Error::Limit(format!(
-                "cannot start the threads: {error}; lower --threads"
-            ))
-        })
+        crate::build::thread_pool(self.threads.map(usize::from))
     }
 }
 

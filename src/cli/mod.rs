@@ -8,10 +8,14 @@ pub mod context;
 mod engine;
 pub mod failure;
 mod find;
+mod generate;
+mod interrupt;
 pub mod limits;
 mod opening;
 pub mod output;
+mod pack;
 mod perft;
+mod plan;
 pub mod probe;
 pub mod selection;
 mod serve;
@@ -45,6 +49,12 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    /// Build the selected tables and those they need, skipping what is there
+    Generate => generate,
+    /// List what generate would build, with each job's memory and disk
+    Plan => plan,
+    /// Recompress tables as small as they go, for keeping or publishing
+    Pack => pack,
     /// Give the value of a position and of every legal move, best first
     Probe => probe,
     /// Show the position after some moves from the start, with each move's value

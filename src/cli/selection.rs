@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::index::TableId;
 use crate::store::{Folder, Part};
-use crate::{Error, Result, Rules};
+use crate::{GenerateOptions, Result, Rules};
 
 /// The options that select tables. They add up, and every list is sorted and without repeats.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -26,15 +26,14 @@ impl Selection {
         self.up_to.is_none() && self.tables.is_empty() && !self.all
     }
 
-    /// For `generate` and `plan`, which add what these need: `--all` gives only the empty board,
-    /// and no selection every table with no men in hand.
-    pub fn goals(&self, rules: Rules) -> Result<Vec<TableId>> {
-        if self.is_empty() {
-            return Ok(TableId::endgames(rules.men()).collect());
+    /// For `generate` and `plan`, which add what the selected tables need.
+    pub fn for_generating(&self) -> GenerateOptions {
+        let mut options = GenerateOptions::new().whole_game(self.all);
+        if let Some(men) = self.up_to {
+            options = options.up_to(men.try_into().unwrap_or(u8::MAX));
         }
-        let mut tables = self.named(rules)?;
-        tables.extend(TableId::start(rules.men()).filter(|_| self.all));
-        Ok(tables.into_iter().collect())
+        let names = self.tables.iter().map(TableId::to_string);
+        names.fold(options, GenerateOptions::table)
     }
 
     /// For `stats`, `verify` and `pack`: `--all` gives the empty board and all that it needs, and
@@ -43,40 +42,12 @@ impl Selection {
         if self.is_empty() {
             return folder.tables(Part::Wdl);
         }
-        let mut tables = self.named(rules)?;
+        let mut tables = BTreeSet::from_iter(self.for_generating().goals(rules)?);
         if self.all {
             tables.extend(whole_game(rules));
         }
         Ok(tables.into_iter().collect())
     }
-
-    fn named(&self, rules: Rules) -> Result<BTreeSet<TableId>> {
-        let up_to = self.up_to.unwrap_or(0).min(rules.men().into());
-        let mut tables: BTreeSet<TableId> = TableId::endgames(up_to as u8).collect();
-        for &table in &self.tables {
-            check_table(table, rules)?;
-            tables.insert(table);
-        }
-        Ok(tables)
-    }
-}
-
-/// Refuses a table whose positions these rules do not allow.
-pub fn check_table(table: TableId, rules: Rules) -> Result<()> {
-    let (men, most) = (table.most_men(), rules.men());
-    if men > most {
-        return Err(Error::Input(format!(
-            "table {table} gives a side {men} men, but a side has {most} in {rules}; see \
-             --variant and --men"
-        )));
-    }
-    if rules.no_return() && !matches!(table.mover_hand.checked_sub(table.other_hand), Some(0 | 1)) {
-        return Err(Error::Input(format!(
-            "there is no table {table} in {rules}: with no-return on, the hands are equal or the \
-             mover has one more"
-        )));
-    }
-    Ok(())
 }
 
 /// The empty board and every table that play can reach from it.
@@ -107,14 +78,24 @@ mod tests {
             tables: vec!["4-3".parse()?, "1-1-3-3".parse()?],
             all: true,
         };
-        let goals = selection.goals(Rules::NINE.with_men(4)?)?;
+        let goals = selection.for_generating().goals(Rules::NINE.with_men(4)?)?;
         let names: Vec<String> = goals.iter().map(TableId::to_string).collect();
         assert_eq!(
             names.join(" "),
             "0-0-4-4 1-1-3-3 3-3-0-0 3-4-0-0 4-3-0-0 4-4-0-0"
         );
-        assert!(selection.goals(Rules::NINE.with_men(3)?).is_err());
-        assert!(check_table("0-0-8-9".parse()?, Rules::MORABARABA).is_err());
-        check_table("0-0-9-8".parse()?, Rules::MORABARABA)
+        assert!(
+            selection
+                .for_generating()
+                .goals(Rules::NINE.with_men(3)?)
+                .is_err()
+        );
+        assert!(
+            "0-0-8-9"
+                .parse::<TableId>()?
+                .check(Rules::MORABARABA)
+                .is_err()
+        );
+        "0-0-9-8".parse::<TableId>()?.check(Rules::MORABARABA)
     }
 }

@@ -57,6 +57,13 @@ impl Board {
         self.spokes
     }
 
+    /// Every line of three points.
+    pub fn lines(self) -> impl Iterator<Item = u32> {
+        let sides = points(MIDPOINTS).map(|centre| 1 << centre);
+        let sides = sides.map(|centre| centre | clockwise(centre) | anticlockwise(centre));
+        sides.chain(points(self.spokes).map(|point| EVERY_RING << point))
+    }
+
     /// The men that stand in a mill.
     #[inline]
     pub const fn in_mills(self, men: u32) -> u32 {

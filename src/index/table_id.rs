@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Layout;
 use crate::game::RuleSet;
-use crate::{Error, Result};
+use crate::{Error, Result, Rules};
 
 /// The most men that a side can have.
 pub const MOST_MEN: u8 = 12;
@@ -47,6 +47,25 @@ impl TableId {
         counts
             .clone()
             .flat_map(move |m| counts.clone().filter_map(move |o| TableId::new(m, o, 0, 0)))
+    }
+
+    /// Refuses a table whose positions these rules do not allow.
+    pub fn check(self, rules: Rules) -> Result<()> {
+        let (men, most) = (self.most_men(), rules.men());
+        if men > most {
+            return Err(Error::Input(format!(
+                "table {self} gives a side {men} men, but a side has {most} in {rules}; see \
+             --variant and --men"
+            )));
+        }
+        if rules.no_return() && !matches!(self.mover_hand.checked_sub(self.other_hand), Some(0 | 1))
+        {
+            return Err(Error::Input(format!(
+                "there is no table {self} in {rules}: with no-return on, the hands are equal or the \
+             mover has one more"
+            )));
+        }
+        Ok(())
     }
 
     /// Its index.

@@ -14,7 +14,7 @@ const VERSION: u16 = 1;
 const SCHEME: [u8; 5] = [1, 1, 1, 1, 8];
 const NO_DEPTH: u16 = u16::MAX;
 /// The way out of any damage.
-pub(super) const REPAIR: &str = "copy it again, or rebuild it with `mlyn generate --repair`";
+pub const REPAIR: &str = "copy it again, or rebuild it with `mlyn generate --repair`";
 
 /// One of a table's two files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

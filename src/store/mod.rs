@@ -12,7 +12,7 @@ mod write;
 
 pub use file::{Bytes, TableFile};
 pub use folder::Folder;
-pub use header::{Hashes, Header, Part};
+pub use header::{Hashes, Header, Part, REPAIR};
 pub use page::{Depths, Outcomes, PAGE_SLOTS, page_count, page_hash, page_slots, table_hash};
 #[cfg(feature = "generate")]
 pub use write::{Compressor, Effort, FileWriter, StagedFile};

@@ -1,5 +1,6 @@
 //! Writing table files so that a reader only ever sees whole ones.
 
+use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -41,6 +42,18 @@ impl Compressor {
             compressor.set_parameter(parameter).map_err(zstd_failed)?;
         }
         Ok(Compressor(compressor))
+    }
+
+    /// Lends `work` this thread's compressor, which is kept because making one costs as much as
+    /// several pages. `work` must not call this again.
+    pub fn with<T>(effort: Effort, work: impl FnOnce(&mut Compressor) -> Result<T>) -> Result<T> {
+        thread_local! {
+            static KEPT: RefCell<Option<(Effort, Compressor)>> = const { RefCell::new(None) };
+        }
+        KEPT.with_borrow_mut(|kept| match kept {
+            Some((kept_effort, compressor)) if *kept_effort == effort => work(compressor),
+            _ => work(&mut kept.insert((effort, Compressor::new(effort)?)).1),
+        })
     }
 
     /// The frame of one page.

@@ -1,0 +1,204 @@
+//! A run of `generate`: the checks before it, and the watch kept over it.
+
+use std::io::ErrorKind;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::estimate::{self, size};
+use super::repair::Damage;
+use super::{Cost, GenerateOptions, Inventory, Job, Plan, Progress, Summary, lock, worker};
+use crate::solve::Kernel;
+use crate::store::{Folder, Part};
+use crate::{Error, Result, Rules};
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+/// The least memory that `--verify` is given, and the most that makes it faster.
+const VERIFY_BYTES: [u64; 2] = [64 << 20, 1 << 30];
+
+/// Builds the selected tables and those they need in `database`, skipping what is there.
+///
+/// It checks memory and disk before it starts. If it is stopped, only whole tables are left and
+/// the same call resumes. Several processes may work on one folder at once.
+///
+/// ```
+/// use mlyn::{GenerateOptions, Rules};
+/// let database = tempfile::tempdir()?;
+/// let summary = mlyn::generate(&database, Rules::NINE, &GenerateOptions::new().up_to(3))?;
+/// assert_eq!(summary.built(), ["3-3-0-0"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn generate(
+    database: impl AsRef<Path>,
+    rules: Rules,
+    options: &GenerateOptions,
+) -> Result<Summary> {
+    Generation::prepare(database.as_ref(), rules, options)?.run(options)
+}
+
+/// A run that is planned but has written nothing yet.
+pub struct Generation {
+    pub(super) rules: Rules,
+    pub(super) kernel: Kernel,
+    folder: Folder,
+    plan: Plan,
+    threads: rayon::ThreadPool,
+    damage: Damage,
+}
+
+impl Generation {
+    /// Plans a run. For a repair, this reads every file concerned.
+    pub fn prepare(database: &Path, rules: Rules, options: &GenerateOptions) -> Result<Generation> {
+        let (folder, kernel) = (Folder::new(database, rules.rule_set()), Kernel::choose()?);
+        let threads = estimate::thread_pool(options.threads)?;
+        let (plan, damage) = if options.repair && options.selects_nothing() {
+            let damage = threads.install(|| Damage::find(&folder, folder.tables(Part::Wdl)?))?;
+            (
+                Plan::for_files(rules.rule_set(), damage.files().collect()),
+                damage,
+            )
+        } else {
+            let mut plan = Plan::new(rules.rule_set(), &options.goals(rules)?);
+            let suspects = plan.tables().filter(|_| options.repair);
+            let damage = threads.install(|| Damage::find(&folder, suspects))?;
+            plan.goals.extend(damage.files());
+            (plan, damage)
+        };
+        Ok(Generation {
+            rules,
+            kernel,
+            folder,
+            plan,
+            threads,
+            damage,
+        })
+    }
+
+    /// The folder that it writes to.
+    pub fn folder(&self) -> &Folder {
+        &self.folder
+    }
+
+    /// The jobs, done or not.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The threads that it runs on.
+    pub fn threads(&self) -> usize {
+        self.threads.current_num_threads()
+    }
+
+    /// The name of the vector kernel that it uses.
+    pub fn kernel(&self) -> &'static str {
+        self.kernel.name()
+    }
+
+    /// The files on disk now, without those that await repair.
+    pub fn on_disk(&self) -> Result<Inventory> {
+        let mut on_disk = Inventory::of(&self.folder)?;
+        self.damage.hide(&self.folder, &mut on_disk);
+        Ok(on_disk)
+    }
+
+    /// Refuses jobs that do not fit in memory, and returns the memory that `--verify` may use.
+    pub(super) fn check_memory(&self, jobs: &[&Job], options: &GenerateOptions) -> Result<u64> {
+        let limit = options.memory.unwrap_or_else(estimate::default_memory);
+        let Some(largest) = jobs.iter().max_by_key(|job| job.memory(self.threads())) else {
+            return Ok(VERIFY_BYTES[0]);
+        };
+        let solving = largest.memory(self.threads());
+        let needed = solving + options.verify.map_or(0, |_| VERIFY_BYTES[0]);
+        if needed > limit {
+            return Err(Error::Limit(format!(
+                "table {} needs {} of memory ({needed} bytes), but the limit is {}; raise --memory, \
+                 or select smaller tables",
+                largest.tables()[0],
+                size(needed),
+                size(limit),
+            )));
+        }
+        Ok((limit - solving).min(VERIFY_BYTES[1]))
+    }
+
+    fn check_disk(&self, cost: Cost, options: &GenerateOptions) -> Result<()> {
+        let free = estimate::free_disk(self.folder.path());
+        match free.filter(|&free| free < cost.disk && !options.force) {
+            None => Ok(()),
+            Some(free) => Err(Error::Limit(format!(
+                "{}: the tables need about {} of disk, but {} is free; make room, give another \
+                 --db, try --drop-depths, or start anyway with --force",
+                self.folder.path().display(),
+                size(cost.disk),
+                size(free),
+            ))),
+        }
+    }
+
+    /// Checks memory and disk, then builds what is lacking.
+    pub fn run(&self, options: &GenerateOptions) -> Result<Summary> {
+        let on_disk = self.on_disk()?;
+        lock::remove_leftovers(&self.folder, &on_disk);
+        let cost = self.plan.cost(&on_disk, options.drop_depths);
+        self.check_memory(&self.plan.todo(&on_disk).jobs, options)?;
+        self.check_disk(cost, options)?;
+        let (stop, (sender, reports)) = (AtomicBool::new(false), mpsc::channel());
+        let done = std::thread::scope(|scope| {
+            let work = || {
+                self.threads
+                    .install(|| worker::work(self, options, cost, &stop, sender))
+            };
+            let worker = scope.spawn(work);
+            let mut progress = Progress {
+                total: cost.tables,
+                ..Progress::default()
+            };
+            loop {
+                match reports.recv_timeout(WATCH_INTERVAL) {
+                    Ok(report) => progress = report,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+                let watcher = options.watcher.as_ref().filter(|_| !stop.load(Relaxed));
+                if watcher.is_some_and(|watcher| watcher(&progress).is_break()) {
+                    stop.store(true, Relaxed);
+                }
+            }
+            worker
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        });
+        done.map_err(|error| self.with_space_needed(error, options))
+    }
+
+    fn with_space_needed(&self, error: Error, options: &GenerateOptions) -> Error {
+        use ErrorKind::{
+            FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+        };
+        let refusals = [
+            StorageFull,
+            QuotaExceeded,
+            FileTooLarge,
+            ReadOnlyFilesystem,
+            PermissionDenied,
+        ];
+        match error {
+            Error::Io { path, source } if refusals.contains(&source.kind()) => {
+                let left = self
+                    .plan
+                    .cost(&self.on_disk().unwrap_or_default(), options.drop_depths);
+                let advice = format!(
+                    "{source}; the rest needs about {} in a folder that can be written. Finished \
+                     tables are kept: make room or give another --db, and run this again",
+                    size(left.disk)
+                );
+                Error::Io {
+                    path,
+                    source: std::io::Error::new(source.kind(), advice),
+                }
+            }
+            error => error,
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Making a database: what to build and in which order, the files, and the locks around them.
+
+mod ban_file;
+mod estimate;
+mod generate;
+mod inventory;
+mod job;
+mod lock;
+mod options;
+mod pack;
+mod plan;
+mod progress;
+mod repair;
+mod stock;
+mod table_files;
+mod worker;
+
+pub use estimate::{default_memory, size, thread_pool};
+pub use generate::{Generation, generate};
+pub use inventory::Inventory;
+pub use job::Job;
+pub use options::GenerateOptions;
+pub use pack::{Packed, pack_table};
+pub use plan::{Cost, Plan, Todo};
+pub use progress::{Progress, Summary};
+
+/// The names of the kernels that this processor runs, fastest first.
+pub fn kernel_names() -> Vec<&'static str> {
+    let kernels = crate::solve::Kernel::available().into_iter();
+    kernels.map(|kernel| kernel.name()).collect()
+}

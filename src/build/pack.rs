@@ -1,0 +1,94 @@
+//! Recompressing a table's files as small as they go.
+
+use std::fs;
+
+use rayon::prelude::*;
+
+use super::lock::JobLock;
+use crate::index::TableId;
+use crate::store::{
+    Compressor, Effort, FileWriter, Folder, Part, TableFile, page_count, page_hash, table_hash,
+};
+use crate::{Error, Result, Rules};
+
+const PAGES_PER_THREAD: usize = 16;
+
+/// The sizes of a table's files, added up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Packed {
+    /// Of those that were read.
+    pub before: u64,
+    /// Of those that were written.
+    pub after: u64,
+}
+
+/// Packs a table of `from` into `to`, which may be the same folder, on the current rayon pool.
+///
+/// `watch` is told of each batch of pages done; an error from it stops the work.
+pub fn pack_table(
+    rules: Rules,
+    (from, to): (&Folder, &Folder),
+    table: TableId,
+    wdl_only: bool,
+    watch: &dyn Fn(usize) -> Result<()>,
+) -> Result<Packed> {
+    let missing = || crate::probe::missing(rules, table);
+    from.open(table, Part::Wdl)?.ok_or_else(missing)?;
+    fs::create_dir_all(to.path()).map_err(Error::io(to.path()))?;
+    let _lock = JobLock::take(to, table, &|| watch(0))?;
+    let wdl = from.open(table, Part::Wdl)?.ok_or_else(missing)?;
+    let depth = if wdl_only {
+        None
+    } else {
+        from.open(table, Part::Depth)?
+    };
+    depth
+        .iter()
+        .try_for_each(|depth| depth.expect_partner(&wdl))?;
+    let mut packed = Packed::default();
+    for file in depth.into_iter().chain([wdl]) {
+        packed.before += file.bytes().len() as u64;
+        packed.after += pack_file(file, to, watch)?;
+    }
+    Ok(packed)
+}
+
+fn pack_file(file: TableFile, to: &Folder, watch: &dyn Fn(usize) -> Result<()>) -> Result<u64> {
+    let header = *file.header();
+    let mut writer = FileWriter::create(&to.file(header.table, header.part), header.table)?;
+    let pages: Vec<usize> = (0..page_count(header.table)).collect();
+    let mut hashes = Vec::new();
+    for batch in pages.chunks(PAGES_PER_THREAD * rayon::current_num_threads()) {
+        let shrink = |&page: &usize| {
+            let contents = file.contents(page)?;
+            let frame = Compressor::with(Effort::Smallest, |zstd| zstd.compress(&contents))?;
+            Ok((frame, page_hash(&contents)))
+        };
+        for (frame, hash) in batch.par_iter().map(shrink).collect::<Result<Vec<_>>>()? {
+            writer.push(&frame)?;
+            hashes.push(hash);
+        }
+        watch(batch.len())?;
+    }
+    let expected = header.hashes.of(header.part);
+    if table_hash(hashes) != expected {
+        return Err(file.damaged("its values do not match its hash"));
+    }
+    // Some systems cannot replace a file that is still mapped.
+    drop(file);
+    let mut staged = writer.finish(header)?;
+    staged.sync()?;
+    let path = staged.temporary_path();
+    let vanished = || Error::io(path)(std::io::ErrorKind::NotFound.into());
+    let copy = TableFile::open(path)?.ok_or_else(vanished)?;
+    let hashes = pages
+        .par_iter()
+        .map(|&page| Ok(page_hash(&copy.contents(page)?)));
+    if *copy.header() != header || table_hash(hashes.collect::<Result<Vec<_>>>()?) != expected {
+        return Err(copy.damaged("the packed copy reads back wrong, so the old file is kept"));
+    }
+    let bytes = copy.bytes().len() as u64;
+    drop(copy);
+    staged.commit()?;
+    Ok(bytes)
+}

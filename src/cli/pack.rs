@@ -1,0 +1,98 @@
+//! `mlyn pack`: recompresses tables.
+
+use std::path::PathBuf;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::context::{Context, describe_database};
+use super::failure::{self, Done, Failure, exit_code, exit_with};
+use super::interrupt;
+use super::limits::Limits;
+use super::output::{Output, counted, note, size};
+use super::selection::Selection;
+use crate::Error;
+use crate::build::{Packed, pack_table};
+use crate::store::{Folder, Part, page_count};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// Write a packed copy into this database, and leave the tables as they are
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Leave the depths out of the copy: enough for an engine's search
+    #[arg(long, requires = "out")]
+    wdl_only: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
+    let (db, rules) = (context.db()?, context.rules);
+    let from = Folder::new(&db, rules.rule_set());
+    let to = Folder::new(args.out.as_ref().unwrap_or(&db), rules.rule_set());
+    let tables = args.selection.or_on_disk(rules, &from)?;
+    if tables.is_empty() {
+        let (name, held) = (rules.rule_set().name(), describe_database(&db));
+        note(format_args!(
+            "error: no table of {name} to pack; `mlyn generate` builds them; {held}"
+        ));
+        return Err(Failure::Exit(failure::MISSING));
+    }
+    let has_depths = |table| !args.wdl_only && from.file(table, Part::Depth).exists();
+    let pages = tables
+        .iter()
+        .map(|&table| page_count(table) << u8::from(has_depths(table)));
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% ETA {eta}");
+    let bar = ProgressBar::new(pages.sum::<usize>() as u64)
+        .with_style(style.expect("the template is valid"));
+    let threads = args.limits.thread_pool()?;
+    interrupt::catch();
+    let watch = |pages: usize| {
+        bar.inc(pages as u64);
+        if interrupt::interrupted() {
+            Err(Error::Interrupted)
+        } else {
+            Ok(())
+        }
+    };
+    let (mut total, mut count, mut code) = (Packed::default(), 0, 0);
+    for (number, &table) in (1..).zip(&tables) {
+        bar.set_message(format!("[{number}/{}] packing {table}", tables.len()));
+        if bar.is_hidden() {
+            note(bar.message());
+        }
+        match threads.install(|| pack_table(rules, (&from, &to), table, args.wdl_only, &watch)) {
+            Ok(Packed { before, after }) => {
+                total = Packed {
+                    before: total.before + before,
+                    after: total.after + after,
+                };
+                count += 1;
+                if context.json {
+                    let (rules, table) = (rules.rule_set().name(), table.to_string());
+                    out.json(
+                        &json!({"rules": rules, "table": table, "before": before, "after": after}),
+                    )?;
+                }
+            }
+            Err(error @ (Error::Damaged { .. } | Error::Missing { .. })) => {
+                bar.suspend(|| note(format_args!("error: {}", context.describe(&error))));
+                code = code.max(exit_code(&error));
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    bar.finish_and_clear();
+    if !context.json {
+        let (tables, folder) = (counted(count, "table", "tables"), to.path().display());
+        let (before, after) = (size(total.before), size(total.after));
+        writeln!(
+            out,
+            "Packed {tables} from {before} to {after}, in {folder}."
+        )?;
+    }
+    exit_with(code)
+}

@@ -1,0 +1,149 @@
+//! Solving tables that lead to each other: sweeps while much changes, then lists.
+//!
+//! Every position starts as a draw, unless an exit wins, and only ever moves away from the draw.
+//! Values that nothing changes any more are the true ones, whatever the order of the work.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::follow::{Change, Round};
+use super::grid::{Grid, stride};
+use super::pass::{Cells, Input, Shape, Sheet};
+use super::simd::Finish;
+use super::{Item, Slab, Solver, Supply, locked, write_to};
+use crate::Result;
+use crate::index::TableId;
+use crate::index::ring::RINGS;
+
+/// Following one change costs about as much as sweeping this many slots.
+const SLOTS_PER_CHANGE: u64 = 250;
+
+/// One table of a cycle.
+pub struct Side {
+    table: TableId,
+    exits: Slab,
+    values: Slab,
+}
+
+impl Side {
+    /// Starts every position at the value it would have if all its quiet moves drew.
+    pub fn new(solver: &Solver, table: TableId, exits: Slab, mut values: Slab) -> Side {
+        let runs = values.runs_mut().into_par_iter().zip(exits.runs());
+        runs.for_each(|(values, exits)| solver.kernel.first_guess(values, exits));
+        Side {
+            table,
+            exits,
+            values,
+        }
+    }
+
+    /// One side's table and exits, and the values that its quiet moves lead to.
+    pub fn parts(sides: &mut [Side], number: usize) -> (TableId, &mut Slab, &Slab) {
+        let (side, twin) = with_twin(sides, number);
+        (
+            side.table,
+            &mut side.exits,
+            twin.map_or(&side.values, |twin| &twin.values),
+        )
+    }
+
+    /// The finished table.
+    pub fn into_table(self) -> (Item, Slab) {
+        (Item::Table(self.table), self.values)
+    }
+}
+
+/// One side, and the other if there are two.
+fn with_twin(sides: &mut [Side], number: usize) -> (&mut Side, Option<&Side>) {
+    let (before, rest) = sides.split_at_mut(number);
+    let (side, after) = rest.split_at_mut(1);
+    (&mut side[0], before.first().or(after.first()))
+}
+
+impl Solver {
+    /// Brings one or two sides to their true values.
+    pub(super) fn settle(&self, sides: &mut [Side], supply: &dyn Supply) -> Result<()> {
+        let most_changes = (sides[0].table.layout().slots() / SLOTS_PER_CHANGE) as usize;
+        // What the last turn changed, if it is known and little.
+        let mut changes: Option<Vec<Change>> = None;
+        for turn in 0.. {
+            supply.carry_on()?;
+            let (count, number) = (sides.len(), turn % sides.len());
+            let (side, twin) = with_twin(sides, number);
+            changes = match changes {
+                Some(changes) if changes.is_empty() => break,
+                Some(changes) if changes.len() <= 2 * most_changes => {
+                    Some(self.follow(&changes, side, twin))
+                }
+                // The first guesses are no fixed point, so each side needs one sweep at least.
+                _ => self
+                    .sweep(side, twin, most_changes)
+                    .filter(|_| turn + 1 >= count),
+            };
+        }
+        Ok(())
+    }
+
+    /// Recomputes every value of a side. Lists the changes, unless there are more than `most`.
+    fn sweep(&self, side: &mut Side, twin: Option<&Side>, most: usize) -> Option<Vec<Change>> {
+        let (layout, matrices) = (side.table.layout(), locked(&mut side.values));
+        let input = Input {
+            layout: side.table.twin().layout(),
+            cells: twin.map_or(Cells::Live(&matrices), |twin| Cells::Fixed(&twin.values)),
+            passed: true,
+        };
+        let moves = self.quiet_moves(side.table, input);
+        let (count, listed) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        self.each_matrix(layout, |pass, number| {
+            let matrix = &layout.matrices()[number];
+            let shape = Shape::of(matrix);
+            moves.offer_all(pass, shape);
+            pass.include(shape, side.exits.piece(number));
+            pass.with_sheet(Sheet::VALUES, |pass, new| {
+                pass.run(shape, new, Finish::Value);
+                let mut cells = Vec::new();
+                let room = most.saturating_sub(count.load(Relaxed));
+                let replace = |old: &mut [u8]| self.kernel.replace(old, new, &mut cells, room);
+                let changed = write_to(&matrices[number], replace);
+                if count.fetch_add(changed, Relaxed) + changed > most {
+                    return;
+                }
+                let (width, stride) = (RINGS.size(shape.columns), stride(shape.columns));
+                let changes = cells.into_iter().filter_map(|(at, was)| {
+                    let (row, column) = (at as usize / stride, at as usize % stride);
+                    let (mover, other) = (column < width).then(|| matrix.men(row, column))?;
+                    Some(Change {
+                        mover,
+                        other,
+                        was,
+                        now: new[at as usize],
+                    })
+                });
+                listed
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .extend(changes);
+            });
+        });
+        let listed = listed.into_inner().unwrap_or_else(PoisonError::into_inner);
+        (count.into_inner() <= most).then_some(listed)
+    }
+
+    /// Updates the positions of a side that can move to a changed one, and lists what changes.
+    fn follow(&self, changes: &[Change], side: &mut Side, twin: Option<&Side>) -> Vec<Change> {
+        let layout = side.table.layout();
+        let values = Grid::shared(layout, &mut side.values);
+        let round = Round {
+            board: self.rules.board(),
+            flies: side.table.flies(self.rules),
+            values: &values,
+            exits: Grid::new(layout, &side.exits),
+        };
+        match twin {
+            Some(twin) => round.run(changes, &Grid::new(twin.table.layout(), &twin.values)),
+            None => round.run(changes, &values),
+        }
+    }
+}

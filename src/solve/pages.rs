@@ -1,0 +1,199 @@
+//! From a table in memory to the contents of its pages, and back.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::code::DRAW;
+use super::grid::stride;
+use super::pass::{Pass, Shape, Sheet};
+use super::rings::{Filter, Lists, ring_points};
+use super::simd::{Finish, Kernel, LINE};
+use super::statistics::PageCounts;
+use super::{Slab, Solver};
+use crate::Result;
+use crate::index::ring::{BLOCK, RINGS};
+use crate::index::symmetry::SYMMETRIES;
+use crate::index::{Layout, Matrix, Run};
+
+/// A thread's memory for making pages.
+pub struct PageWriter {
+    kernel: Kernel,
+    codes: Vec<u8>,
+    /// Copies of the codes that stand for 16, 8, 4, 2 and 1 positions; none of the first.
+    by_weight: [Vec<u8>; 5],
+    outcomes: Vec<u8>,
+    halves: Vec<u8>,
+}
+
+impl PageWriter {
+    /// The outcomes, the half depths and the counts of a range of slots.
+    pub fn page(
+        &mut self,
+        layout: &Layout,
+        values: &Slab,
+        slots: Range<u64>,
+    ) -> (&[u8], &[u8], PageCounts) {
+        self.codes.clear();
+        self.by_weight.iter_mut().for_each(Vec::clear);
+        for (number, run) in layout.runs(slots) {
+            let matrix = &layout.matrices()[number];
+            let start = run.row * stride(matrix.columns) + run.column;
+            self.add(matrix, run, &values.piece(number)[start..][..run.len]);
+        }
+        let count = |codes: &[u8], weight: usize| {
+            PageCounts::new(self.kernel.tally(codes), codes.len(), weight as u64)
+        };
+        let mut counts = count(&self.codes, SYMMETRIES);
+        for (halvings, codes) in self.by_weight.iter().enumerate() {
+            if !codes.is_empty() {
+                counts = counts.without(count(codes, SYMMETRIES - (SYMMETRIES >> halvings)));
+            }
+        }
+        let slots = self.codes.len();
+        self.codes.resize(slots.next_multiple_of(LINE), DRAW);
+        self.outcomes.resize(self.codes.len() / 4, 0);
+        self.halves.resize(self.codes.len(), 0);
+        let decided = self
+            .kernel
+            .pack(&self.codes, &mut self.outcomes, &mut self.halves);
+        (
+            &self.outcomes[..slots.div_ceil(4)],
+            &self.halves[..decided],
+            counts,
+        )
+    }
+
+    fn add(&mut self, matrix: &Matrix, run: Run, codes: &[u8]) {
+        self.codes.extend_from_slice(codes);
+        let images = &Lists::of(matrix.rows).images;
+        let turns = ring_points(RINGS.middles[matrix.middle].fixing);
+        let fixing =
+            turns.filter(|&turn| usize::from(images[usize::from(turn)][run.row]) == run.row);
+        let halvings = fixing.count().ilog2() as usize;
+        // A square keeps both halves of the blocks on its diagonal.
+        let diagonal_end = (run.row / BLOCK + 1) * BLOCK * usize::from(matrix.is_square());
+        let (diagonal, rest) = codes.split_at(diagonal_end.saturating_sub(run.column).min(run.len));
+        if !diagonal.is_empty() {
+            self.by_weight[halvings + 1].extend_from_slice(diagonal);
+        }
+        if halvings > 0 {
+            self.by_weight[halvings].extend_from_slice(rest);
+        }
+    }
+}
+
+/// Reads a table's codes in slot order, a page at a time.
+struct PageReader<F> {
+    read_page: F,
+    page: Option<u64>,
+    codes: Vec<u8>,
+}
+
+impl<F: Fn(usize, &mut [u8]) -> Result<()>> PageReader<F> {
+    fn read(&mut self, mut slot: u64, mut out: &mut [u8]) -> Result<()> {
+        let page_slots = self.codes.len() as u64;
+        while !out.is_empty() {
+            let start = self
+                .page
+                .map_or(u64::MAX, |page| slot.wrapping_sub(page * page_slots));
+            if start >= page_slots {
+                self.page = Some(slot / page_slots);
+                (self.read_page)((slot / page_slots) as usize, &mut self.codes)?;
+                continue;
+            }
+            let part;
+            (part, out) = out.split_at_mut(out.len().min((page_slots - start) as usize));
+            part.copy_from_slice(&self.codes[start as usize..][..part.len()]);
+            slot += part.len() as u64;
+        }
+        Ok(())
+    }
+
+    fn read_runs(&mut self, matrix: &Matrix, out: &mut [u8]) -> Result<()> {
+        let stride = stride(matrix.columns);
+        matrix.runs().try_for_each(|run| {
+            let row = &mut out[run.row * stride..];
+            row[..run.column].fill(0);
+            self.read(run.slot, &mut row[run.column..][..run.len])
+        })
+    }
+}
+
+impl Solver {
+    /// Memory for one thread to make pages with.
+    pub fn page_writer(&self) -> PageWriter {
+        PageWriter {
+            kernel: self.kernel,
+            codes: Vec::new(),
+            by_weight: Default::default(),
+            outcomes: Vec::new(),
+            halves: Vec::new(),
+        }
+    }
+
+    /// Turns one page's outcomes and half depths into `codes`, which has room for a whole page.
+    pub fn unpack_page(&self, codes: &mut [u8], outcomes: &[u8], halves: &[u8]) {
+        self.kernel.unpack(codes, outcomes, halves);
+    }
+
+    /// Fills a table from its pages. `read_page` gives the codes of one.
+    pub fn restore(
+        &self,
+        layout: &Layout,
+        values: &mut Slab,
+        page_slots: usize,
+        read_page: impl Fn(usize, &mut [u8]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        // A page on the border of two shares is read twice, so they are as large as balance allows.
+        let shares = 16 * rayon::current_num_threads() as u64;
+        let share_slots = (layout.slots() / shares).max(8 * page_slots as u64);
+        let mut matrices: Vec<_> = layout.matrices().iter().zip(values.pieces_mut()).collect();
+        let share = |matrix: &Matrix| matrix.first_slot / share_slots;
+        let shares = matrices.chunk_by_mut(|a, b| share(a.0) == share(b.0));
+        shares.par_bridge().try_for_each(|share| {
+            let (read_page, codes) = (&read_page, vec![0; page_slots]);
+            let mut reader = PageReader {
+                read_page,
+                page: None,
+                codes,
+            };
+            self.with_pass(|pass| {
+                share.iter_mut().try_for_each(|(matrix, out)| {
+                    if RINGS.middles[matrix.middle].fixing == 1 && !matrix.is_square() {
+                        return reader.read_runs(matrix, out);
+                    }
+                    pass.with_sheet(Sheet::VALUES, |_, kept| reader.read_runs(matrix, kept))?;
+                    fill_copies(pass, matrix, out);
+                    Ok(())
+                })
+            })
+        })
+    }
+}
+
+/// Makes a whole matrix from the part that has slots, which is in [`Sheet::VALUES`].
+fn fill_copies(pass: &mut Pass, matrix: &Matrix, out: &mut [u8]) {
+    let shape = Shape::of(matrix);
+    let images = &Lists::of(matrix.rows).images;
+    let mut filled = vec![false; RINGS.size(matrix.rows)];
+    let mut kept = filled.clone();
+    matrix.runs().for_each(|run| kept[run.row] = true);
+    for turn in ring_points(RINGS.middles[matrix.middle].fixing).map(usize::from) {
+        let rows = (0..).zip(&images[turn]).zip(&mut filled);
+        let steps = rows
+            .filter(|((_, image), filled)| kept[usize::from(**image)] && !**filled)
+            .map(|((row, _), filled)| {
+                *filled = true;
+                (row, row, Filter::ALL)
+            });
+        pass.offer_sheet(Sheet::VALUES, (matrix.rows, turn), steps);
+    }
+    if matrix.is_square() {
+        pass.run_into(shape, Sheet::FOUND);
+        pass.transpose(shape, Sheet::FOUND, Sheet::TURNED);
+        pass.include_sheet(shape, Sheet::FOUND);
+        pass.include_sheet(shape, Sheet::TURNED);
+    }
+    pass.run(shape, out, Finish::Best);
+}

@@ -1,0 +1,111 @@
+//! A table's statistics, from its pages and its symmetric positions.
+
+use std::ops::Add;
+
+use rayon::prelude::*;
+
+use super::code::{DRAW, refuse_overflow};
+use super::grid::stride;
+use super::rings::{Lists, ring_points};
+use super::simd::Tally;
+use super::{Slab, Solver};
+use crate::Result;
+use crate::index::ring::RINGS;
+use crate::index::symmetry::{SYMMETRIES, TURNS};
+use crate::index::{Counts, Layout, Matrix, Stats};
+
+/// What some pages add to a table's statistics. Its `classes` are not yet known.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PageCounts(Stats);
+
+impl PageCounts {
+    /// Counts `slots` codes that each stand for `weight` positions.
+    pub(super) fn new(tally: Tally, slots: usize, weight: u64) -> PageCounts {
+        PageCounts(Stats {
+            positions: Counts {
+                win: weight * tally.wins,
+                draw: weight * (slots as u64 - tally.wins - tally.losses),
+                loss: weight * tally.losses,
+            },
+            classes: Counts::default(),
+            deepest_win: tally.deepest_win,
+            deepest_loss: tally.deepest_loss,
+            plies_total: weight * tally.plies,
+        })
+    }
+
+    /// Takes back positions that were counted too often.
+    pub(super) fn without(mut self, PageCounts(excess): PageCounts) -> PageCounts {
+        self.0.positions.win -= excess.positions.win;
+        self.0.positions.draw -= excess.positions.draw;
+        self.0.positions.loss -= excess.positions.loss;
+        self.0.plies_total -= excess.plies_total;
+        self
+    }
+}
+
+impl Add for PageCounts {
+    type Output = PageCounts;
+
+    fn add(self, more: PageCounts) -> PageCounts {
+        PageCounts(self.0 + more.0)
+    }
+}
+
+impl Solver {
+    /// Completes the counts of all a table's pages, and refuses a depth that overflowed.
+    pub fn statistics(&self, layout: &Layout, values: &Slab, pages: PageCounts) -> Result<Stats> {
+        // Burnside's lemma: the classes are the mean number of positions that a symmetry fixes.
+        let matrices = layout.matrices().par_iter().zip(values.pieces());
+        let fixed = matrices.map(|(matrix, cells)| fixed_positions(matrix, cells));
+        let all = pages.0.positions + fixed.reduce(Counts::default, Add::add);
+        let [win, draw, loss] = [all.win, all.draw, all.loss].map(|n| n / SYMMETRIES as u64);
+        refuse_overflow(pages.0.deepest_win >= Some(253))?;
+        Ok(Stats {
+            classes: Counts { win, draw, loss },
+            ..pages.0
+        })
+    }
+}
+
+/// Counts each position of a matrix once for every symmetry but the identity that fixes it.
+fn fixed_positions(matrix: &Matrix, cells: &[u8]) -> Counts {
+    let fixing = RINGS.middles[matrix.middle].fixing;
+    let middles = TURNS as u64 / u64::from(fixing.count_ones());
+    let (mut counts, stride) = (Counts::default(), stride(matrix.columns));
+    let mut count = |row: usize, column: usize, weight| match cells[row * stride + column] {
+        DRAW => counts.draw += weight,
+        ..DRAW => counts.win += weight,
+        _ => counts.loss += weight,
+    };
+    for turn in ring_points(fixing).map(usize::from) {
+        let images = |kind| {
+            Lists::of(kind).images[turn]
+                .iter()
+                .map(|&at| usize::from(at))
+        };
+        if turn != 0 {
+            let fixed = |kind| (0..).zip(images(kind)).filter(|(at, image)| at == image);
+            let columns: Vec<usize> = fixed(matrix.columns).map(|(at, _)| at).collect();
+            let weight = if matrix.is_square() {
+                middles
+            } else {
+                2 * middles
+            };
+            for (row, _) in fixed(matrix.rows) {
+                columns
+                    .iter()
+                    .for_each(|&column| count(row, column, weight));
+            }
+        }
+        if matrix.is_square() {
+            let images: Vec<usize> = images(matrix.rows).collect();
+            for (row, &column) in images.iter().enumerate() {
+                if images[column] == row {
+                    count(row, column, middles);
+                }
+            }
+        }
+    }
+    counts
+}
