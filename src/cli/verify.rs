@@ -12,6 +12,7 @@ use super::limits::Limits;
 use super::output::{Output, counted, grouped, note};
 use super::selection::Selection;
 use crate::Result;
+use crate::build::default_memory;
 use crate::index::TableId;
 use crate::store::Folder;
 use crate::verify::{self, Published, Report, Scope, Watch};
@@ -121,14 +122,6 @@ fn selected(args: &Args, context: &Context, folder: &Folder) -> Result<Vec<Table
         (hands, table.mover + table.other, table.mover_hand)
     });
     Ok(tables)
-}
-
-/// Three quarters of the machine's memory, or of the container's.
-fn default_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let limit = system.cgroup_limits().map(|limits| limits.total_memory);
-    limit.unwrap_or(system.total_memory()) / 4 * 3
 }
 
 fn check(

@@ -101,14 +101,14 @@ impl<'a> Reader<'a> {
         Ok(Handle(self.tables.len() - 1))
     }
 
-    /// Where a move from `table` leads, given the position after it.
+    /// Where a move from a position of `table` leads.
     #[inline]
-    pub fn follow(&mut self, table: Handle, mv: Move, after: &Position) -> Fallible<Successor> {
+    pub fn follow(&mut self, table: Handle, position: &Position, mv: Move) -> Fallible<Successor> {
         let [leaves, captures] = [mv.from(), mv.capture()].map(|at| usize::from(at.is_some()));
         if let Some(known) = self.tables[table.0].successors[leaves][captures] {
             return Ok(known);
         }
-        let successor = self.holding(after)?;
+        let successor = self.holding(&position.play_unchecked(mv))?;
         self.tables[table.0].successors[leaves][captures] = Some(successor);
         Ok(successor)
     }
@@ -128,10 +128,13 @@ impl<'a> Reader<'a> {
     /// The slot of a position of `table`, whatever its bans.
     #[inline]
     pub fn locate(&self, table: Handle, position: &Position) -> Entry {
-        let (mover, other) = (
-            position.men(position.turn()),
-            position.men(!position.turn()),
-        );
+        let turn = position.turn();
+        self.entry(table, (position.men(turn), position.men(!turn)))
+    }
+
+    /// The slot of the mover's and the other side's men in `table`.
+    #[inline]
+    pub fn entry(&self, table: Handle, (mover, other): (u32, u32)) -> Entry {
         let slot = self.tables[table.0].layout.rank(mover, other);
         Entry { table, slot }
     }

@@ -34,12 +34,17 @@ pub struct Search<'a> {
     pub reader: Reader<'a>,
     /// Empty until a ban is met. A new position replaces the one in its place.
     memo: Vec<Bounds>,
+    /// Where the moves that start no ban lead, for the position in hand.
+    replies: Vec<Entry>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(reader: Reader<'a>) -> Search<'a> {
-        let memo = Vec::new();
-        Search { reader, memo }
+        Search {
+            reader,
+            memo: Vec::new(),
+            replies: Vec::new(),
+        }
     }
 
     /// Whether no move is better than `claim` and one is as good. Without plies, outcomes count.
@@ -48,41 +53,68 @@ impl<'a> Search<'a> {
         if let Some(end) = position.game_over() {
             return Ok((floor..ceiling).contains(&score::window(end).0));
         }
-        let (mut attained, mut bans) = (floor == LOST, false);
+        let (mut best, mut bans) = (LOST, false);
+        let (mover, other) = (
+            position.men(position.turn()),
+            position.men(!position.turn()),
+        );
+        self.replies.clear();
         for mv in position.legal_moves() {
-            let after = position.play_unchecked(mv);
-            let reply = match self.reader.follow(table, mv, &after)? {
-                Successor::Over(end) => end,
-                Successor::Table(next) if after.has_ban() => {
-                    if !self.reaches(next, &after, refutation(ceiling))? {
+            let [from, to, capture] = mv.masks();
+            let may_start_ban = position.rules().no_return() && from != 0 && capture != 0;
+            match self.reader.follow(table, position, mv)? {
+                Successor::Over(end) => best = best.max(score::window(end.one_ply_earlier()).0),
+                Successor::Table(next)
+                    if may_start_ban && position.play_unchecked(mv).has_ban() =>
+                {
+                    if self.reaches_after(next, position, mv, ceiling)? {
                         return Ok(false);
                     }
                     bans = true;
-                    continue;
                 }
                 Successor::Table(next) => {
-                    let entry = self.reader.locate(next, &after);
-                    let outcome = self.reader.outcome(entry)?;
-                    if -outcome == claim.outcome() && claim.plies().is_some() {
-                        self.reader.value(entry)?
-                    } else {
-                        Value::without_depth(outcome)
-                    }
+                    let men = (other ^ capture, mover ^ from ^ to);
+                    self.replies.push(self.reader.entry(next, men));
                 }
-            };
-            let moved = match claim.plies() {
-                Some(_) => reply.one_ply_earlier(),
-                None => Value::without_depth(-reply.outcome()),
-            };
-            if moved > claim {
-                return Ok(false);
             }
-            attained |= moved == claim;
         }
-        Ok(
-            attained
-                || bans && self.some_move_reaches(table, position, floor, Position::has_ban)?,
-        )
+        best = best.max(self.best_by_replies(claim)?);
+        if best >= floor || !bans {
+            return Ok((floor..ceiling).contains(&best));
+        }
+        self.some_move_reaches(table, position, floor, Position::has_ban)
+    }
+
+    /// The score of the best move into `replies`; without its depth, unless that decides `claim`.
+    /// No branch hangs on a look-up, so that their waits overlap.
+    fn best_by_replies(&mut self, claim: Value) -> Fallible<Score> {
+        let (mut best, mut rivals) = (Outcome::Loss, 0);
+        for place in 0..self.replies.len() {
+            let entry = self.replies[place];
+            let outcome = -self.reader.outcome(entry)?;
+            best = best.max(outcome);
+            self.replies[rivals] = entry;
+            rivals += usize::from(outcome == claim.outcome());
+        }
+        if best != claim.outcome() || claim.plies().is_none() {
+            return Ok(score::window(Value::without_depth(best)).0);
+        }
+        self.replies[..rivals]
+            .iter()
+            .try_fold(LOST, |best, &entry| {
+                let moved = self.reader.value(entry)?.one_ply_earlier();
+                Ok(best.max(score::window(moved).0))
+            })
+    }
+
+    fn reaches_after(
+        &mut self,
+        next: Handle,
+        at: &Position,
+        mv: Move,
+        goal: Score,
+    ) -> Fallible<bool> {
+        Ok(!self.reaches(next, &at.play_unchecked(mv), refutation(goal))?)
     }
 
     /// The value that follows from a position's successors: slower than `confirms`.
@@ -163,7 +195,7 @@ impl<'a> Search<'a> {
             if !wanted(&after) {
                 continue;
             }
-            let refuted = match self.reader.follow(table, mv, &after)? {
+            let refuted = match self.reader.follow(table, position, mv)? {
                 Successor::Over(end) => score::window(end).0 >= refutation(goal),
                 Successor::Table(next) => self.reaches(next, &after, refutation(goal))?,
             };
@@ -185,7 +217,7 @@ impl<'a> Search<'a> {
         for mv in at.legal_moves() {
             let after = at.play_unchecked(mv);
             if after.ban(after.turn()).is_some()
-                && let Successor::Table(next) = self.reader.follow(table, mv, &after)?
+                && let Successor::Table(next) = self.reader.follow(table, at, mv)?
                 && !self.searched_reaches(next, &after, refutation(goal))?
             {
                 return Ok(true);

@@ -3,3 +3,4 @@
 mod common;
 mod records;
 mod serve;
+mod verify;
