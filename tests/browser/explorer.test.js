@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
 import { after, describe, test } from "node:test";
 import { Harness } from "./harness.js";
 
@@ -122,6 +123,15 @@ describe("values", () => {
 
     await ui.paste("a1,d1 b2 b 2 3");
     for (const move of probe("a1,d1 b2 b 2 3").moves) assert.equal(await ui.point(move.move).textContent(), short(move));
+  });
+
+  test("with no tables, a book answers", async (t) => {
+    mkdirSync(harness.path("books/nine"), { recursive: true });
+    harness.mlyn("db", "book", "--men", "4", "--out", harness.path("books/nine/four.book"));
+    const ui = await harness.open(t, await harness.serve("books", "--men", "4"));
+    await ui.pick("d6");
+    assert.match(await ui.text("#verdict"), /from the opening book/);
+    for (const move of probe("d6 - b 3 4").moves) assert.equal(await ui.point(move.move).textContent(), short(move));
   });
 
   test("the statistics are those of the tables on disk", async (t) => {

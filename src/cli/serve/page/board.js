@@ -138,7 +138,10 @@ export class Board {
       return this.#points.map(({ name, x, y }) => {
         // Beside the point, where no line runs.
         const [outX, outY] = [Math.sign(x - 3), Math.sign(y - 3)];
-        const [dx, dy] = outX && outY ? [-0.06 * outX, 0.52 * outY] : [0.42 * (outX || 1), 0.4 * (outY || -1)];
+        const [corner, inner] = [outX !== 0 && outY !== 0, Math.abs(x - 3) <= 1 && Math.abs(y - 3) <= 1];
+        const inward = corner ? 0.42 : 0.58;
+        if (inner) return svg("text", { x: x - inward * outX, y: y - inward * outY }, name);
+        const [dx, dy] = corner ? [-0.06 * outX, 0.52 * outY] : [0.42 * (outX || 1), 0.4 * (outY || -1)];
         return svg("text", { x: x + dx, y: y + dy }, name);
       });
     }

@@ -256,7 +256,8 @@ export class Explorer {
     change(editor);
     this.draw();
     const view = await getView(this.#rules.query, editor.text).catch((error) => drawRefusal(messageOf(error)));
-    if (view) drawVerdict(view, showValues.checked);
+    // A command that came and went would make the form jump.
+    if (view) drawVerdict({ ...view, problem: view.problem?.command ? null : view.problem }, showValues.checked);
     find("edit-done", HTMLButtonElement).disabled = !view;
     drawTexts(view ?? { position: "", fen: "" });
   }

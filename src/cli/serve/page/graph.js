@@ -36,10 +36,19 @@ export function drawGraph({ stops, index: current }, goTo) {
   const levels = stops.map(level);
 
   const bars = levels.map((level, index) => {
+    if (!level) return null;
     const place = { x: x(index - 0.5), width: column + 0.4 };
-    if (level === null) return svg("rect", { class: "unknown", ...place, height }, svg("title", {}, "Value unknown"));
     const size = { y: Math.min(y(level), y(0)), height: Math.abs(y(level) - y(0)) };
-    return level !== 0 && svg("rect", { class: level > 0 ? "white" : "black", ...place, ...size });
+    return svg("rect", { class: level > 0 ? "white" : "black", ...place, ...size });
+  });
+  const gaps = levels.flatMap((level, first) => {
+    if (level !== null || levels[first - 1] === null) return [];
+    const next = levels.findIndex((later, index) => index > first && later !== null);
+    const [left, right] = [x(first - 0.5), next < 0 ? width : x(next - 0.5)];
+    return [
+      svg("rect", { class: "unknown", x: left, width: right - left, height }),
+      right - left > LEFT && svg("text", { class: "gap", x: (left + right) / 2, y: y(0) }, "unknown"),
+    ];
   });
   const outline = levels.map((level, index) => {
     const joined = typeof levels[index - 1] === "number";
@@ -56,6 +65,7 @@ export function drawGraph({ stops, index: current }, goTo) {
     svg("rect", { class: "ground", x: LEFT, width: width - LEFT, height }),
     ...bars,
     svg("line", { class: "axis", x1: LEFT, x2: width, y1: y(0), y2: y(0) }),
+    ...gaps,
     svg("path", { class: "value", d: outline.join("") }),
     svg("line", { class: "cursor", x1: x(current), x2: x(current), y1: 0, y2: height }),
     ...marks,

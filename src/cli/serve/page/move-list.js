@@ -34,6 +34,7 @@ function row(move, showValues, { play, preview }) {
  * @param {Listener} listener
  */
 export function drawMoves(moves, showValues, listener) {
+  const valued = showValues && moves.some((move) => move.value);
   /** @type {(title: string, group: Move[]) => HTMLElement | false} */
   const section = (title, group) =>
     group.length > 0 &&
@@ -41,10 +42,10 @@ export function drawMoves(moves, showValues, listener) {
       "section",
       {},
       html("h3", {}, html("span", {}, title), html("span", {}, String(group.length))),
-      ...group.map((move) => row(move, showValues, listener)),
+      ...group.map((move) => row(move, valued, listener)),
     );
   // With the values hidden, the order must not give them away.
-  const sections = showValues
+  const sections = valued
     ? Object.entries(GROUPS).map(([outcome, title]) =>
         section(title, moves.filter((move) => (move.value?.outcome ?? "unknown") === outcome)),
       )

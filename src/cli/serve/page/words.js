@@ -55,6 +55,8 @@ export function winner(value, turn) {
 
 /** @param {Problem} problem */
 export function problemNote({ message, command }) {
-  const remedy = command && html("code", { class: "command" }, command);
+  // A span for each word, or lines would break after a hyphen.
+  const words = command?.split(/( )/).map((word) => (word === " " ? word : html("span", {}, word)));
+  const remedy = words && html("code", { class: "command" }, ...words);
   return html("p", { class: command ? "faint" : "error" }, message, remedy);
 }
