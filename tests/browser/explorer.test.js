@@ -125,6 +125,17 @@ describe("values", () => {
     for (const move of probe("a1,d1 b2 b 2 3").moves) assert.equal(await ui.point(move.move).textContent(), short(move));
   });
 
+  test("in the middle of a move, the verdict is that of the board as it stands", async (t) => {
+    const ui = await harness.open(t, url, { position: "a1,a4,a7,d5 g1,g4 b 0 1" });
+    assert.equal(await ui.text("#verdict h2"), "Draw");
+    await ui.pick("g7");
+    assert.equal(await ui.text("#verdict h2"), "White wins in 4 plies");
+    await ui.pick("a1");
+    assert.match(await ui.text("#alert"), /a1 stands in a mill/);
+    await ui.click("#undo");
+    assert.equal(await ui.text("#verdict h2"), "Draw");
+  });
+
   test("with no tables, a book answers", async (t) => {
     mkdirSync(harness.path("books/nine"), { recursive: true });
     harness.mlyn("db", "book", "--men", "4", "--out", harness.path("books/nine/four.book"));
@@ -139,7 +150,7 @@ describe("values", () => {
     await ui.click("#tab-tables");
     assert.equal((await ui.texts("#tables tbody tr")).length, harness.mlyn("db", "stats", "--json").trim().split("\n").length);
     const cells = await ui.texts('#tables tr:has(th:text-is("3-3-0-0")) td');
-    assert.deepEqual(cells.slice(0, 6), ["2,691,920", "", "82.9%", "0.2%", "16.9%", "25"]);
+    assert.deepEqual(cells.slice(0, 6), ["2.7M", "", "82.9%", "0.2%", "16.9%", "25"]);
     await ui.choose("#variant", "Lasker Morris");
     assert.equal(await ui.position(), "- - w 10 10");
     assert.match(await ui.text("#tables"), /no tables of this game.*mlyn generate --variant lasker/s);
@@ -194,8 +205,8 @@ describe("setting up", () => {
 });
 
 describe("pasting", () => {
-  // Black lets White close a mill, which wins a game of three men.
-  const GAME = "1. a1 g1 2. a4 b2 {oops} 3. a7xb2 1-0";
+  // Black's capture lets White fly.
+  const GAME = "1. a1 g1 2. a4 b2 3. a7xb2 g4 4. d5 g7xd5 {oops} 5. a1-b4 1-0";
 
   test("a FEN, and a position with a fault", async (t) => {
     const ui = await harness.open(t, url);
@@ -208,20 +219,20 @@ describe("pasting", () => {
   });
 
   test("a game shows its turning points, and a variation can be left again", async (t) => {
-    const ui = await harness.open(t, url, { men: "3" });
+    const ui = await harness.open(t, url, { men: "4" });
     await ui.paste(GAME);
-    assert.equal(await ui.text("#verdict h2"), "White has won");
-    assert.deepEqual(await ui.texts("#turning-points button"), ["2… b2?? Black throws away the draw. Best: a7"]);
+    assert.equal(await ui.text("#game-title"), "White – Black, 1-0");
+    assert.deepEqual(await ui.texts("#turning-points button"), ["4… g7xd5?? Black throws away the draw. Best: b2, b4…"]);
     assert.deepEqual(await ui.texts("#graph .mark"), ["??"]);
     await ui.click("#graph .mark");
     assert.equal(await ui.text("#comment"), "oops");
     await ui.click("#turning-points button");
-    assert.equal(await ui.position(), "a1,a4 g1 b 1 2");
-    await ui.pick("a7");
+    assert.equal(await ui.position(), "a1,a4,a7,d5 g1,g4 b 0 1");
+    await ui.pick("b2");
     assert.deepEqual(await ui.texts("#turning-points button"), []);
     await ui.click("#resume");
     await ui.click("#redo");
-    assert.equal(await ui.position(), "a1,a4 b2,g1 w 1 1");
+    assert.equal(await ui.position(), "a1,a4,a7 g1,g4,g7 w 0 0");
   });
 
   test("a file of games in UTF-16 is read, and its text stays text", async (t) => {

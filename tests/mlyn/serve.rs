@@ -260,13 +260,12 @@ fn requests_are_limited_in_size() {
 #[test]
 fn pasted_games_are_judged_and_limited() {
     let server = Server::start(&small_db("nine"), &[]);
-    let game = server
-        .paste("men=3", "1. a1 g1 2. a4 b2 3. a7xb2")
-        .json(200);
-    let blunder = &game["stops"][4];
-    assert_eq!(blunder["played"]["mark"], "??");
-    assert_eq!(blunder["best"], json!(["a7"]));
-    assert_eq!(blunder["value"], json!({"outcome": "win", "plies": 1}));
+    let game = server.paste("men=4", "1. a1 g1 2. a4 b2 3. a7xb2 g4 4. d5 g7xd5");
+    let stops = &game.json(200)["stops"];
+    assert_eq!(stops[7]["played"]["mark"], Json::Null);
+    assert_eq!(stops[8]["played"]["mark"], "??");
+    assert_eq!(stops[8]["best"].as_array().unwrap().len(), 17);
+    assert_eq!(stops[8]["value"], json!({"outcome": "win", "plies": 3}));
 
     server.paste("", " ").refused(400, "no position or game");
     server

@@ -99,17 +99,24 @@ export class Choice {
     return { ...view, men, hands: { ...view.hands, [view.turn]: hand } };
   }
 
+  /** The value of the board as it stands: in the middle of a move, that of the best capture. */
+  get value() {
+    if (!this.step) return this.view.value;
+    const values = this.moves.map((move) => move.value);
+    return values.includes(null) ? null : (values[0] ?? null);
+  }
+
   /**
    * What can be clicked, each with the value of the best move that starts so.
    * @param {boolean} showValues
    * @returns {Marks}
    */
   marks(showValues) {
-    const { view, selected, capturing, moves } = this;
+    const { selected, capturing, moves, value: best } = this;
     const valued = showValues && moves.some((move) => move.value);
     const onLines = !capturing && selected === null && moves.every((move) => this.#followsLine(move));
     // A ring around every move would say nothing.
-    const top = moves.every((move) => sameValue(move.value, view.value)) ? null : view.value;
+    const top = moves.every((move) => sameValue(move.value, best)) ? null : best;
     /** @type {Required<Omit<Marks, "last">>} */
     const marks = { selected, roles: new Map(), values: new Map(), slides: [], placing: false };
     for (const { from, to, capture, value } of moves) {

@@ -311,7 +311,7 @@ export class Explorer {
     const choice = this.#choice;
     const marks = this.#awaitingReply ? {} : choice.marks(showValues.checked);
     this.board.draw(this.#rules, choice.arrangement, { ...marks, last: choice.step ?? this.#line.current.played });
-    drawVerdict(choice.view, showValues.checked);
+    drawVerdict({ ...choice.view, value: choice.value }, showValues.checked);
     drawTexts(choice.view);
     drawMoves(choice.moves, showValues.checked, {
       play: (move) => act(() => this.#open && this.#view === choice.view && this.#play(move)),

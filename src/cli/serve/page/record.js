@@ -7,7 +7,7 @@ import { SIDE_NAME, problemNote } from "./words.js";
 /** @import {Game} from "./types.js" */
 
 /** How many of the better moves a turning point names. */
-const NAMED = 3;
+const NAMED = 2;
 
 /**
  * @param {Line} line
@@ -18,7 +18,7 @@ function turningPoints(line, goTo) {
     if (!played?.mark) return null;
     const had = line.stops[index - 1]?.value?.outcome ?? "win";
     const loses = had === "win" && played.value?.outcome === "loss" ? " and loses" : "";
-    const better = best.slice(0, NAMED).join(", ") + (best.length > NAMED ? ", …" : "");
+    const better = best.slice(0, NAMED).join(", ") + (best.length > NAMED ? "…" : "");
     return button(
       { title: "Show the position before this move" },
       () => goTo(index - 1),

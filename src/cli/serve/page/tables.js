@@ -39,7 +39,7 @@ function row(stats) {
     "tr",
     {},
     html("th", { scope: "row" }, table),
-    html("td", {}, total.toLocaleString("en")),
+    html("td", { title: total.toLocaleString("en") }, total.toLocaleString("en", { notation: "compact" })),
     html("td", {}, html("div", { class: "shares" }, ...bars)),
     ...OUTCOMES.map((outcome) =>
       html("td", { title: positions[outcome].toLocaleString("en") }, percent(positions[outcome] / total)),
