@@ -18,7 +18,7 @@ use crate::index::TableId;
 use crate::index::ring::RINGS;
 
 /// Following one change costs about as much as sweeping this many slots.
-const SLOTS_PER_CHANGE: u64 = 250;
+const SLOTS_PER_CHANGE: u64 = 300;
 
 /// One table of a cycle.
 pub struct Side {

@@ -96,8 +96,10 @@ impl Round<'_, '_> {
                 }
             }
         }
-        let cell = |parent: &Change| self.values.cell(parent.mover, parent.other);
-        let (cells, mut codes): (Vec<_>, _) = (parents.iter().map(cell).collect(), Vec::new());
+        let (mut cells, mut codes) = (Vec::with_capacity(parents.len()), Vec::new());
+        for parent in &parents {
+            cells.push(self.values.cell(parent.mover, parent.other));
+        }
         read_all(&cells, &mut codes);
         let mut doubts = Vec::new();
         for (
@@ -118,7 +120,7 @@ impl Round<'_, '_> {
                     mover,
                     other,
                     code,
-                    bound: code,
+                    bound: u8::MAX,
                     men,
                     man,
                     targets,
@@ -133,7 +135,6 @@ impl Round<'_, '_> {
         let exit = |doubt: &Doubt| self.exits.cell(doubt.mover, doubt.other);
         let (exits, mut codes): (Vec<_>, _) = (doubts.iter().map(exit).collect(), Vec::new());
         read_all(&exits, &mut codes);
-        doubts.iter_mut().for_each(|doubt| doubt.bound = u8::MAX);
         let mut cells = Vec::with_capacity(doubts.len());
         while !doubts.is_empty() {
             let mut seen = codes.iter();
@@ -157,7 +158,7 @@ impl Round<'_, '_> {
     }
 
     /// The mover's men after its next move that closes no mill.
-    #[inline]
+    #[inline(always)]
     fn next_quiet_move(&self, doubt: &mut Doubt) -> Option<u32> {
         let lowest = |set: u32| set & set.wrapping_neg();
         while doubt.targets == 0 {

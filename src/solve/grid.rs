@@ -83,14 +83,14 @@ impl<'a, C: Code> Grid<'a, C> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, middle: u16, row: Address, column: Address) -> &'a C {
         let matrix = self.matrices[self.layout.number(middle.into(), row.kind())];
         &matrix[row.place() * self.strides[column.kind()] + column.place()]
     }
 
     /// One of the cells that hold a position.
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, mover: u32, other: u32) -> &'a C {
         let [outer, middle, inner] = Ring::split(mover, other);
         let orientation = self.rings.orient(middle);

@@ -21,6 +21,8 @@ mod statistics;
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
+use std::time::Duration;
+
 use rayon::prelude::*;
 
 pub use item::{Item, Recipe};
@@ -120,7 +122,9 @@ fn write_to<T>(matrix: &RwLock<&mut [u8]>, change: impl FnOnce(&mut [u8]) -> T) 
             Err(std::sync::TryLockError::Poisoned(cells)) => {
                 return change(&mut cells.into_inner());
             }
-            Err(std::sync::TryLockError::WouldBlock) => std::thread::yield_now(),
+            Err(std::sync::TryLockError::WouldBlock) => {
+                std::thread::sleep(Duration::from_micros(20))
+            }
         }
     }
 }

@@ -166,8 +166,7 @@ enum Link<'a> {
 /// The memory that a thread keeps from one pass to the next.
 pub struct Workspace {
     sheets: Slab,
-    offers: Vec<Offer>,
-    sorted: Offers,
+    offers: Offers,
 }
 
 impl Workspace {
@@ -176,8 +175,7 @@ impl Workspace {
         Ok(Workspace {
             sheets: pool.slab([SHEET_BYTES; SHEETS])?,
             // A row is offered at most 48 flights and a few other rows.
-            offers: vec![Offer::default(); 64 * 560],
-            sorted: Offers::default(),
+            offers: Offers::new(64 * 560),
         })
     }
 
@@ -196,9 +194,7 @@ pub struct Pass<'w, 'a> {
     clock: u64,
     once_used: usize,
     links: Vec<(Link<'a>, usize)>,
-    offers: &'w mut [Offer],
-    offer_count: usize,
-    sorted: &'w mut Offers,
+    offers: &'w mut Offers,
 }
 
 impl<'w, 'a> Pass<'w, 'a> {
@@ -212,17 +208,15 @@ impl<'w, 'a> Pass<'w, 'a> {
             once_used: 0,
             links: Vec::new(),
             offers: &mut workspace.offers,
-            offer_count: 0,
-            sorted: &mut workspace.sorted,
         }
     }
 
     /// Adds the steps that are open as offers from the next link, and says if there were any.
     #[inline]
     fn push(&mut self, images: &[u16], steps: impl Iterator<Item = Step>) -> bool {
-        let (before, source) = (self.offer_count, self.links.len() as u8);
-        let offers = &mut *self.offers;
-        self.offer_count = steps.fold(before, |count, (row, after, filter)| {
+        let (before, source) = (self.offers.count, self.links.len() as u8);
+        let offers = &mut self.offers.list[..];
+        self.offers.count = steps.fold(before, |count, (row, after, filter)| {
             offers[count] = Offer {
                 row,
                 after: images[usize::from(after)],
@@ -231,7 +225,7 @@ impl<'w, 'a> Pass<'w, 'a> {
             };
             count + usize::from(filter.is_open())
         });
-        self.offer_count > before
+        self.offers.count > before
     }
 
     /// Offers steps that lead to the positions of shape `after` in `input`. `shared` says that
@@ -310,9 +304,7 @@ impl<'w, 'a> Pass<'w, 'a> {
     /// Runs the kernel on the offers made since the last run.
     pub fn run(&mut self, shape: Shape, out: &mut [u8], finish: Finish) {
         let lists = Lists::of(shape.columns);
-        let offers = &self.offers[..mem::take(&mut self.offer_count)];
-        self.sorted
-            .arrange(offers, RINGS.size(shape.rows), stride(shape.columns));
+        let out = &mut out[..RINGS.size(shape.rows) * stride(shape.columns)];
         let hold = |&(link, _): &(Link<'a>, usize)| match link {
             Link::Sheet(sheet) => Held::Plain(&*self.sheets[sheet.0]),
             Link::Slice(cells) => Held::Plain(cells),
@@ -326,9 +318,10 @@ impl<'w, 'a> Pass<'w, 'a> {
             })
             .collect();
         self.kernel
-            .best(out, self.sorted, &sources, lists.filters(), finish);
+            .best(out, self.offers, &sources, lists.filters(), finish);
         drop(held);
         self.links.clear();
+        self.offers.count = 0;
         self.once_used = 0;
     }
 

@@ -10,6 +10,8 @@ use crate::index::symmetry::TURNS;
 /// Views 0 to 7 turn or mirror a ring. Adding this passes the move to the other side as well.
 pub const PASSED: usize = TURNS;
 const VIEWS: usize = 2 * TURNS;
+/// How many filters have a mask: those that want a mill in no column need none.
+pub const FILTERS: usize = (InMill::NEVER.0 * InMill::CASES) as usize;
 /// A shuffle index that gives zero.
 const BLANK: u8 = 0x80;
 
@@ -66,7 +68,7 @@ impl Filter {
     pub fn is_open(self) -> bool {
         const OPEN: [bool; 256] = {
             let (mut open, mut filter) = ([false; 256], 0);
-            while filter < InMill::NEVER.0 * InMill::CASES {
+            while filter < FILTERS as u8 {
                 open[filter as usize] = filter % InMill::CASES != InMill::ALWAYS.0;
                 filter += 1;
             }
@@ -150,7 +152,7 @@ impl Lists {
             orders.extend(places.iter().map(|&place| place as u8 % BLOCK as u8));
             orders.resize(orders.len().next_multiple_of(stride), BLANK);
         }
-        for filter in 0..InMill::NEVER.0 * InMill::CASES {
+        for filter in 0..FILTERS as u8 {
             let (wanted, barred) = (
                 InMill(filter / InMill::CASES),
                 InMill(filter % InMill::CASES),
@@ -183,7 +185,7 @@ impl Lists {
     /// The mask of each open [`Filter`], a row each.
     #[inline]
     pub fn filters(&self) -> &[u8] {
-        self.filters.get()
+        &self.filters.get()[..FILTERS * self.stride]
     }
 }
 

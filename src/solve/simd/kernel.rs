@@ -3,9 +3,10 @@
 use super::LINE;
 use super::vector::Vector;
 use crate::solve::code::{DRAW, back};
+use crate::solve::rings::FILTERS;
 
 /// About how many cache lines ahead the kernel fetches.
-const LINES_AHEAD: usize = 48;
+const LINES_AHEAD: usize = 96;
 
 /// A matrix that moves lead to.
 #[derive(Clone, Copy)]
@@ -30,32 +31,42 @@ pub struct Offer {
     pub filter: u8,
 }
 
-/// Offers grouped by the row that they are made to.
-#[derive(Default)]
+/// The offers to one matrix.
 pub struct Offers {
-    sorted: Vec<Offer>,
-    ends: Vec<u32>,
-    stride: usize,
+    /// In the order they were made, so source by source. Only the first `count` are real.
+    pub list: Vec<Offer>,
+    /// How many there are.
+    pub count: usize,
+    by_row: Vec<Offer>,
+    row_ends: Vec<u32>,
 }
 
 impl Offers {
-    /// Groups the offers to a matrix of this many rows, `stride` bytes apart.
-    pub fn arrange(&mut self, offers: &[Offer], rows: usize, stride: usize) {
-        self.stride = stride;
-        self.ends.clear();
-        self.ends.resize(rows, 0);
-        self.sorted.resize(offers.len(), Offer::default());
-        let (next, sorted) = (&mut self.ends[..], &mut self.sorted[..]);
-        for offer in offers {
+    /// Room for this many.
+    pub fn new(room: usize) -> Offers {
+        let list = vec![Offer::default(); room];
+        Offers {
+            by_row: list.clone(),
+            list,
+            count: 0,
+            row_ends: Vec::new(),
+        }
+    }
+
+    fn group_by_row(&mut self, rows: usize) {
+        self.row_ends.clear();
+        self.row_ends.resize(rows, 0);
+        let (next, by_row) = (&mut self.row_ends[..], &mut self.by_row[..]);
+        for offer in &self.list[..self.count] {
             next[usize::from(offer.row)] += 1;
         }
         let mut total = 0;
         for next in &mut *next {
             total += std::mem::replace(next, total);
         }
-        for &offer in offers {
+        for &offer in &self.list[..self.count] {
             let next = &mut next[usize::from(offer.row)];
-            sorted[*next as usize] = offer;
+            by_row[*next as usize] = offer;
             *next += 1;
         }
     }
@@ -72,74 +83,161 @@ pub enum Finish {
     Value,
 }
 
+/// `filters` has a row for each filter, which tells the width of all the rows.
 #[inline(always)]
 pub fn best<V: Vector>(
     out: &mut [u8],
-    offers: &Offers,
+    offers: &mut Offers,
     sources: &[Source],
     filters: &[u8],
     finish: Finish,
 ) {
     // A row of known width stays in registers. These are all the widths that kinds have.
-    match offers.stride / LINE {
-        1 => best_of_width::<V, 1>(out, offers, sources, filters, finish),
-        2 => best_of_width::<V, 2>(out, offers, sources, filters, finish),
-        3 => best_of_width::<V, 3>(out, offers, sources, filters, finish),
-        5 => best_of_width::<V, 5>(out, offers, sources, filters, finish),
-        7 => best_of_width::<V, 7>(out, offers, sources, filters, finish),
-        _ => best_of_width::<V, 9>(out, offers, sources, filters, finish),
+    match filters.len() / FILTERS / LINE {
+        1 => by_source::<V, 1>(out, offers, sources, filters, finish),
+        2 => by_source::<V, 2>(out, offers, sources, filters, finish),
+        3 => by_source::<V, 3>(out, offers, sources, filters, finish),
+        5 => by_row::<V, 5>(out, offers, sources, filters, finish),
+        7 => by_row::<V, 7>(out, offers, sources, filters, finish),
+        _ => by_row::<V, 9>(out, offers, sources, filters, finish),
+    }
+}
+
+type Row<const LINES: usize> = [[u8; LINE]; LINES];
+
+#[inline(always)]
+fn rows<const LINES: usize>(cells: &[u8]) -> &[Row<LINES>] {
+    cells.as_chunks().0.as_chunks().0
+}
+
+/// The kernel's step: `best = max(best, shuffle(row) & filter)`, in the same part of each line.
+#[inline(always)]
+fn raise<V: Vector, const LINES: usize>(
+    best: &mut [V; LINES],
+    [row, order, filter]: [&Row<LINES>; 3],
+    part: usize,
+) {
+    for line in 0..LINES {
+        let lined_up = V::load(&row[line][part..]).shuffle(V::load(&order[line][part..]));
+        best[line] = best[line].max(lined_up.and(V::load(&filter[line][part..])));
     }
 }
 
 #[inline(always)]
-fn best_of_width<V: Vector, const LINES: usize>(
+fn load<V: Vector, const LINES: usize>(row: &Row<LINES>, part: usize) -> [V; LINES] {
+    let mut vectors = [V::zero(); LINES];
+    for line in 0..LINES {
+        vectors[line] = V::load(&row[line][part..]);
+    }
+    vectors
+}
+
+#[inline(always)]
+fn prefetch<V: Vector, const LINES: usize>(sources: &[Source], offer: Option<&Offer>) {
+    if let Some(offer) = offer {
+        let cells = sources[usize::from(offer.source)].cells;
+        let row = cells
+            .as_ptr()
+            .wrapping_add(usize::from(offer.after) * LINES * LINE);
+        for line in 0..LINES {
+            V::prefetch(row.wrapping_add(line * LINE));
+        }
+    }
+}
+
+/// For narrow rows, where sorting the offers would cost more than making them.
+#[inline(always)]
+fn by_source<V: Vector, const LINES: usize>(
     out: &mut [u8],
     offers: &Offers,
     sources: &[Source],
     filters: &[u8],
     finish: Finish,
 ) {
-    let stride = LINES * LINE;
-    assert_eq!(offers.stride, stride);
+    if finish != Finish::Improve {
+        out.fill(0);
+    }
+    let (offers, filters) = (&offers.list[..offers.count], rows::<LINES>(filters));
+    let (targets, _) = out.as_chunks_mut::<LINE>().0.as_chunks_mut::<LINES>();
+    let mut at = 0;
+    for (number, source) in sources.iter().enumerate() {
+        let (cells, order) = (rows::<LINES>(source.cells), &rows::<LINES>(source.order)[0]);
+        while let Some(offer) = offers
+            .get(at)
+            .filter(|offer| usize::from(offer.source) == number)
+        {
+            prefetch::<V, LINES>(sources, offers.get(at + LINES_AHEAD / LINES));
+            let target = &mut targets[usize::from(offer.row)];
+            let step = [
+                &cells[usize::from(offer.after)],
+                order,
+                &filters[usize::from(offer.filter)],
+            ];
+            for part in 0..LINE / V::BYTES {
+                let mut best = load::<V, LINES>(target, part * V::BYTES);
+                raise(&mut best, step, part * V::BYTES);
+                for line in 0..LINES {
+                    best[line].store(&mut target[line][part * V::BYTES..]);
+                }
+            }
+            at += 1;
+        }
+    }
+    if finish == Finish::Value {
+        out.iter_mut().for_each(|best| *best = back(*best));
+    }
+}
+
+/// For wide rows: all the offers to a row are made before it is written, once.
+#[inline(always)]
+fn by_row<'a, V: Vector, const LINES: usize>(
+    out: &mut [u8],
+    offers: &mut Offers,
+    sources: &[Source<'a>],
+    filters: &[u8],
+    finish: Finish,
+) {
+    let (targets, _) = out.as_chunks_mut::<LINE>().0.as_chunks_mut::<LINES>();
+    offers.group_by_row(targets.len());
+    let (sorted, filters) = (&offers.by_row[..offers.count], rows::<LINES>(filters));
+    let cut = |source: &Source<'a>| (rows::<LINES>(source.cells), &rows::<LINES>(source.order)[0]);
+    let matrices: Vec<_> = sources.iter().map(cut).collect();
     let mut start = 0;
-    for (out, &end) in out.chunks_exact_mut(stride).zip(&offers.ends) {
-        // Narrower vectors take a row in several strips, `LINES` vectors each.
-        let strip_bytes = LINES * V::BYTES;
-        for strip in 0..LINE / V::BYTES {
-            let first = strip * strip_bytes;
-            let out = &mut out[first..][..strip_bytes];
+    for (target, &end) in targets.iter_mut().zip(&offers.row_ends) {
+        for part in 0..LINE / V::BYTES {
+            let part = part * V::BYTES;
             let mut best = [V::zero(); LINES];
             if finish == Finish::Improve {
-                for (i, best) in best.iter_mut().enumerate() {
-                    *best = V::load(&out[i * V::BYTES..]);
-                }
+                best = load(target, part);
             }
             for at in start..end as usize {
-                if let Some(soon) = offers.sorted.get(at + LINES_AHEAD / LINES) {
-                    let cells = sources[usize::from(soon.source)].cells;
-                    let cells = &cells[usize::from(soon.after) * stride + first..][..strip_bytes];
-                    for line in 0..strip_bytes.div_ceil(LINE) {
-                        V::prefetch(&cells[line * LINE]);
-                    }
+                if part == 0 {
+                    prefetch::<V, LINES>(sources, sorted.get(at + LINES_AHEAD / LINES));
                 }
-                let offer = offers.sorted[at];
-                let Source { cells, order } = sources[usize::from(offer.source)];
-                let cells = &cells[usize::from(offer.after) * stride + first..][..strip_bytes];
-                let order = &order[first..][..strip_bytes];
-                let filter = &filters[usize::from(offer.filter) * stride + first..][..strip_bytes];
-                for (i, best) in best.iter_mut().enumerate() {
-                    let at = i * V::BYTES;
-                    let row = V::load(&cells[at..]).shuffle(V::load(&order[at..]));
-                    *best = best.max(row.and(V::load(&filter[at..])));
-                }
+                let Offer {
+                    after,
+                    source,
+                    filter,
+                    ..
+                } = sorted[at];
+                let (cells, order) = matrices[usize::from(source)];
+                raise(
+                    &mut best,
+                    [
+                        &cells[usize::from(after)],
+                        order,
+                        &filters[usize::from(filter)],
+                    ],
+                    part,
+                );
             }
-            for (i, best) in best.into_iter().enumerate() {
+            for line in 0..LINES {
                 let value = if finish == Finish::Value {
-                    best.back()
+                    best[line].back()
                 } else {
-                    best
+                    best[line]
                 };
-                value.store(&mut out[i * V::BYTES..]);
+                value.store(&mut target[line][part..]);
             }
         }
         start = end as usize;

@@ -115,7 +115,7 @@ macro_rules! dispatch {
 
 dispatch! {
     /// The one kernel: each row of `out` becomes the best of the rows that are offered to it.
-    fn kernel::best(out: &mut [u8], offers: &Offers, sources: &[Source], filters: &[u8], finish: Finish) -> ();
+    fn kernel::best(out: &mut [u8], offers: &mut Offers, sources: &[Source], filters: &[u8], finish: Finish) -> ();
     /// Copies `new` over `old` and counts the bytes that change. While `changes` is shorter than
     /// `room`, it gets the offset and old value of each.
     fn kernel::replace(old: &mut [u8], new: &[u8], changes: &mut Vec<(u32, u8)>, room: usize) -> usize;

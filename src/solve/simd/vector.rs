@@ -60,7 +60,7 @@ pub trait Vector: Copy {
 
     /// Hints that a cache line will soon be read.
     #[inline(always)]
-    fn prefetch(_line: &u8) {}
+    fn prefetch(_line: *const u8) {}
 
     /// Moves the bytes under 128 to the start of `out`, and counts them.
     #[inline(always)]

@@ -27,8 +27,8 @@ macro_rules! shared_methods {
                 let (bytes, order) = (_mm_cvtsi64_si128(bytes as i64), _mm_cvtsi64_si128(order as i64));
                 _mm_cvtsi128_si64(_mm_shuffle_epi8(bytes, order)) as u64
             }
-            fn prefetch(line: &u8) {
-                _mm_prefetch::<_MM_HINT_T1>(std::ptr::from_ref(line).cast())
+            fn prefetch(line: *const u8) {
+                _mm_prefetch::<_MM_HINT_T1>(line.cast())
             }
         }
     };
