@@ -38,7 +38,8 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         return Err(Error::Input("give --csv or --json, not both".into()).into());
     }
     let (position, played) = replay(&args.moves, context)?;
-    let prober = Prober::new(context, !args.no_book, !args.no_moves)?;
+    let mut prober = Prober::new(context, !args.no_book, !args.no_moves)?;
+    prober.from_the_start = true;
     if let Some(plies) = args.tree {
         let tree = tree::Tree::grow(position, played, plies)?;
         return tree.print(&prober, context, args.csv, out);

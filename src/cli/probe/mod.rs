@@ -4,16 +4,22 @@ mod lines;
 mod listing;
 pub mod report;
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::context::Context;
 use super::failure::{Done, Failure, exit_code, exit_with};
-use super::output::{Output, note};
-use crate::{Error, Position, Result, Tablebase, TablebaseOptions};
+use super::output::{Output, counted, note, size};
+use crate::build::Generation;
+use crate::index::TableId;
+use crate::probe::table_of;
+use crate::{Error, GenerateOptions, Position, Result, Tablebase, TablebaseOptions};
 use lines::Lines;
 use listing::Listing;
 use report::Report;
@@ -60,6 +66,9 @@ pub(super) struct Prober<'a> {
     context: &'a Context,
     with_moves: bool,
     with_shares: bool,
+    /// Whether the positions come from a game, whose player will want all of its tables.
+    pub from_the_start: bool,
+    whole_game: OnceCell<Option<String>>,
 }
 
 impl Prober<'_> {
@@ -70,6 +79,8 @@ impl Prober<'_> {
             context,
             with_moves,
             with_shares: true,
+            from_the_start: false,
+            whole_game: OnceCell::new(),
         })
     }
 
@@ -106,9 +117,22 @@ impl Prober<'_> {
         }
     }
 
+    /// An error's message. Past the book, it also says what building the rest would take.
     fn explain(&self, position: &Position, error: &Error) -> String {
-        let _ = position;
-        self.context.describe(error)
+        let mut message = self.context.describe(error);
+        if !matches!(error, Error::Missing { .. }) {
+            return message;
+        }
+        if self.with_moves && self.tablebase.probe(position).is_ok() {
+            message += ". The position's own value is known, and --no-moves gives it";
+        }
+        if self.from_the_start || table_of(position).is_some_and(TableId::has_hands) {
+            let whole_game = self
+                .whole_game
+                .get_or_init(|| whole_game(self.context).ok());
+            message.extend(whole_game.as_deref());
+        }
+        message
     }
 
     fn answer_file(&self, path: &Path, out: &mut Output) -> Done {
@@ -171,4 +195,20 @@ impl Prober<'_> {
         }
         Ok(worst)
     }
+}
+
+/// A further sentence: the command that builds what the whole game lacks, with its time and size.
+fn whole_game(context: &Context) -> Result<String> {
+    let options = GenerateOptions::new().whole_game(true);
+    let generation = Generation::prepare(&context.db()?, context.rules, &options)?;
+    let cost = generation.plan().cost(&generation.on_disk()?, false);
+    let seconds = cost.cpu_seconds / generation.threads() as f64;
+    Ok(format!(
+        ". An opening book ends after seven plies; `{}` builds the rest of the game in about {} on \
+         {}, and takes about {} of disk",
+        context.with_db_option(&format!("mlyn generate {} --all", context.rules.options())),
+        HumanDuration(Duration::from_secs_f64(seconds.max(1.0))),
+        counted(generation.threads() as u64, "thread", "threads"),
+        size(cost.disk),
+    ))
 }
