@@ -1,6 +1,15 @@
 //! The integration tests: one binary, with a module for each topic.
 
+mod books;
 mod common;
+mod game_moves;
+mod game_text;
+mod no_return;
+mod plain_solver;
+mod probe_command;
+#[path = "../../benches/support/random.rs"]
+mod random;
 mod records;
 mod serve;
+mod tablebase;
 mod verify;
