@@ -1,4 +1,31 @@
-//! Tablebases for the mill games.
+//! Tablebases for the mill games: Nine Men's Morris, Morabaraba and their kin.
+//!
+//! [`Rules`] choose a game, a [`Position`] makes and plays its [`Move`]s, and a [`Tablebase`] says
+//! what each is worth with perfect play.
+//!
+//! ```
+//! use mlyn::{Outcome, Position, Rules, Tablebase};
+//! let tablebase = Tablebase::open("db", Rules::NINE)?;
+//! // White has closed a mill and any capture wins, so this one needs no table.
+//! let position = Position::parse(Rules::NINE, "a1,d1,g1 b2,c3,d3 w x")?;
+//! let answer = tablebase.best_moves(&position)?;
+//! assert_eq!(answer.value().outcome(), Outcome::Win);
+//! assert_eq!(answer.value().plies(), Some(1));
+//! assert_eq!(answer.best_move(), Some("xb2".parse()?));
+//! # Ok::<(), mlyn::Error>(())
+//! ```
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `books` | the opening books, built in |
+//! | `generate` | the solver, as `mlyn::generate` |
+//! | `cli` | the `mlyn` command |
+//!
+//! All are on by default. An engine that only probes needs none of them.
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct ManualExamples;
 
 #[cfg(feature = "generate")]
 #[doc(hidden)]
