@@ -164,6 +164,7 @@ impl Generation {
                 if watcher.is_some_and(|watcher| watcher(&progress).is_break()) {
                     stop.store(true, Relaxed);
                 }
+                progress.finished = None;
             }
             worker
                 .join()

@@ -12,6 +12,7 @@ mod plan;
 mod progress;
 mod repair;
 mod stock;
+mod stopwatch;
 mod table_files;
 mod worker;
 
@@ -23,6 +24,7 @@ pub use options::GenerateOptions;
 pub use pack::{Packed, pack_table};
 pub use plan::{Cost, Plan, Todo};
 pub use progress::{Progress, Summary};
+pub use stopwatch::Timing;
 
 /// The names of the kernels that this processor runs, fastest first.
 pub fn kernel_names() -> Vec<&'static str> {

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Timing;
+
 /// How far a run has come.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Progress {
@@ -10,6 +12,7 @@ pub struct Progress {
     pub(super) fraction: f64,
     pub(super) tables: Vec<String>,
     pub(super) waiting: bool,
+    pub(super) finished: Option<Timing>,
 }
 
 impl Progress {
@@ -36,6 +39,12 @@ impl Progress {
     /// Whether all that can be built now is in the hands of other processes.
     pub fn is_waiting(&self) -> bool {
         self.waiting
+    }
+
+    /// The job that has just been finished. Each is told once.
+    #[doc(hidden)]
+    pub fn finished(&self) -> Option<&Timing> {
+        self.finished.as_ref()
     }
 }
 

@@ -12,6 +12,7 @@ use super::inventory::{self, FileId, Product};
 use super::lock::{self, JobLock};
 use super::plan::may_drop;
 use super::stock::Stock;
+use super::stopwatch::Stopwatch;
 use super::{
     Cost, GenerateOptions, Generation, Inventory, Job, Progress, Summary, Todo, ban_file, repair,
     table_files,
@@ -52,8 +53,7 @@ pub fn work(
         },
     };
     // The caller may have stopped listening.
-    worker
-        .build_all(|todo, job, waiting| drop(reports.send(progress(cost, todo, job, waiting))))?;
+    worker.build_all(cost, |progress| drop(reports.send(progress)))?;
     Ok(Summary {
         skipped: run
             .plan()
@@ -75,12 +75,13 @@ fn progress(cost: Cost, todo: &Todo, job: Option<&Job>, waiting: bool) -> Progre
         fraction: (1.0 - seconds_left / cost.cpu_seconds.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0),
         tables: tables.map(TableId::to_string).collect(),
         waiting,
+        finished: None,
     }
 }
 
 impl Worker<'_> {
     /// A damaged file stops the jobs that need it. The others still run, and then it is the error.
-    fn build_all(&mut self, report: impl Fn(&Todo, Option<&Job>, bool)) -> Result<()> {
+    fn build_all(&mut self, cost: Cost, report: impl Fn(Progress)) -> Result<()> {
         let (run, folder, mut failed) = (self.run, self.run.folder(), HashSet::new());
         let on_disk = run.on_disk()?;
         let check = |table| repair::check_headers(folder, table, &on_disk).err();
@@ -98,26 +99,33 @@ impl Worker<'_> {
             };
             let mut ready = todo.jobs.iter().copied().filter(is_ready).peekable();
             if ready.peek().is_none() {
-                report(&todo, None, false);
+                report(progress(cost, &todo, None, false));
                 return fault.map_or(Ok(()), Err);
             }
             fs::create_dir_all(folder.path()).map_err(Error::io(folder.path()))?;
             let lock = |job: &Job| JobLock::try_take(folder, job.tables()[0]).transpose();
             let Some((job, lock)) = ready.find_map(|job| Some((job, lock(job)?))) else {
-                report(&todo, None, true);
+                report(progress(cost, &todo, None, true));
                 std::thread::sleep(lock::RETRY);
                 continue;
             };
             let _lock = lock?;
-            report(&todo, Some(job), false);
+            let (mut step, stopwatch) =
+                (progress(cost, &todo, Some(job), false), Stopwatch::start());
+            report(step.clone());
             match self.build(job) {
+                Ok(false) => {}
+                Ok(true) => {
+                    step.finished = Some(stopwatch.stop(step.tables.clone()));
+                    report(step);
+                }
                 Err(error @ Error::Damaged { .. }) => {
                     failed.insert(job.tables()[0]);
                     fault = fault.or(Some(error));
                 }
                 // Another process dropped an input, or a `.bans` file was unusable: plan again.
                 Err(Error::Missing { .. }) if self.lacks_input(job)? => {}
-                built => built?,
+                Err(error) => return Err(error),
             }
         }
     }
@@ -128,11 +136,11 @@ impl Worker<'_> {
     }
 
     /// Runs a job whose lock is held, unless another process has just finished it.
-    fn build(&mut self, job: &Job) -> Result<()> {
+    fn build(&mut self, job: &Job) -> Result<bool> {
         let (folder, on_disk) = (self.run.folder(), self.run.on_disk()?);
         let todo = self.run.plan().todo(&on_disk);
         if !todo.includes(job) {
-            return Ok(());
+            return Ok(false);
         }
         let spare_memory = self.run.check_memory(&todo.jobs, self.options)?;
         self.spare_memory = self.spare_memory.min(spare_memory);
@@ -164,7 +172,7 @@ impl Worker<'_> {
         self.summary
             .built
             .extend(written.iter().map(TableId::to_string));
-        Ok(())
+        Ok(true)
     }
 
     fn size(&self, file: FileId) -> u64 {

@@ -13,7 +13,7 @@ use super::interrupt;
 use super::limits::Limits;
 use super::output::{Output, counted, note, size};
 use super::selection::Selection;
-use crate::build::{Cost, Generation, Plan};
+use crate::build::{Cost, Generation, Plan, Timing};
 use crate::index::TableId;
 use crate::store::Part;
 use crate::{GenerateOptions, Position, Progress, Rules, Summary};
@@ -174,7 +174,19 @@ fn program() -> String {
     path.map_or("mlyn".into(), |path| shell_word(&path.to_string_lossy()))
 }
 
-/// A bar on a terminal, and otherwise a line for each job.
+/// tools/cluster reads these lines.
+fn timing_line(job: &Timing) -> String {
+    let cpu = job
+        .cpu
+        .map(|cpu| format!(" ({:.2} s of CPU)", cpu.as_secs_f64()));
+    let (tables, seconds) = (job.tables.join(" and "), job.elapsed.as_secs_f64());
+    format!(
+        "finished {tables} in {seconds:.2} s{}",
+        cpu.unwrap_or_default()
+    )
+}
+
+/// A bar on a terminal, and otherwise a line as each job starts and ends.
 struct Display {
     bar: ProgressBar,
     started: Instant,
@@ -215,6 +227,9 @@ impl Display {
             self.bar.set_prefix(step.clone());
             self.bar.set_message(eta);
             *last_step = step;
+        }
+        if let Some(job) = progress.finished().filter(|_| self.bar.is_hidden()) {
+            note(timing_line(job));
         }
         if interrupt::interrupted() {
             ControlFlow::Break(())
