@@ -175,7 +175,7 @@ fn a_file_may_be_utf16_csv_or_json() {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.into_bytes(),
         format!("position,outcome\n\"{MATE}\",win\n,\n").into(),
-        format!("Outcome;Position\r\nwin;{MATE}\r\n").into(),
+        format!("sep=;\r\nOutcome;Position\r\nwin;{MATE}\r\n").into(),
         format!("position\tplies\n{MATE}\t1\n").into(),
         format!("position\n{MATE}\n").into(),
         format!("{}\n", expected.1[0]).into(),

@@ -24,9 +24,14 @@ impl Listing {
         if line.trim_start().starts_with('{') {
             return Some(from_json(line));
         }
+        if line.trim_start().starts_with('[') {
+            let cause = "a JSON array is not read; write one object a line";
+            return Some(Err(Error::Input(cause.into())));
+        }
         let data = data.unwrap_or(line);
         let is_filler = |c: char| c.is_whitespace() || ",;\"".contains(c);
-        if data.chars().all(is_filler) {
+        // Excel takes a CSV file's separator from a first line such as `sep=;`.
+        if data.trim_start_matches("sep=").chars().all(is_filler) {
             return None;
         }
         if let Some(column) = header(data) {

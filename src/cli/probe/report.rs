@@ -138,7 +138,7 @@ impl Report {
     pub fn print_summary(&self, board: &str, notation: Notation, out: &mut Output) -> Done {
         let position = &self.position;
         let rules = position.rules();
-        writeln!(out, "{rules} ({})\n\n{board}", rules.options())?;
+        writeln!(out, "{rules}  [{}]\n\n{board}", rules.options())?;
         writeln!(out, "Position  {}", notation.format_position(position))?;
         writeln!(out, "FEN       {}\n", position.fen())?;
         writeln!(out, "{}", situation(position, notation))?;
