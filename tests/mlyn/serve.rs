@@ -287,6 +287,21 @@ fn pasted_games_are_judged_and_limited() {
 }
 
 #[test]
+fn pasted_positions_are_told_from_games() {
+    let server = Server::start(scratch().path(), &[]);
+    let found = server.paste(
+        "",
+        &format!("# From find.\r\n{MATE_IN_ONE}  # win in 1\r\n"),
+    );
+    let stops = &found.json(200)["stops"];
+    assert_eq!(stops[0]["position"], "a1,d1,g4 b2,c3,d3 w 0 0");
+    (server.paste("", "a1,d1,g4 b2,c3,d3")).refused(400, "turn: missing");
+    (server.paste("", &format!("{MATE_IN_ONE}\nstart"))).refused(400, "2 positions");
+    let game = server.paste("", "a1, b2, d1 {white is well}").json(200);
+    assert_eq!(game["stops"][3]["position"], "a1,d1 b2 b 7 8");
+}
+
+#[test]
 fn a_hundred_clients_are_served_at_once() {
     let server = Server::start(&small_db("nine"), &[]);
     let targets = [MATE_IN_ONE, "a1,b4,d1,g4 b2,d5,e3,f6 b", "a1 b2 w 3 3"]

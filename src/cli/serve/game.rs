@@ -19,8 +19,8 @@ const MAX_NAME: usize = 60;
 /// A pasted text as a list of positions with their values. A position is a game without a title.
 pub fn read(database: &Database, query: &Query, body: &[u8]) -> Result<Json> {
     let record = Record::decode(body)?;
-    if is_position(record.text()) {
-        let position = query.notation.parse_position(query.rules, record.text())?;
+    if let Some(text) = as_position(record.text())? {
+        let position = query.notation.parse_position(query.rules, &text)?;
         return Ok(json!({
             "rules": rules_json(query.rules),
             "titles": [],
@@ -75,12 +75,29 @@ fn cut_short(limit: usize, things: &str) -> String {
     format!("Only the first {limit} {things} are shown; `mlyn analyse` reads them all.")
 }
 
-/// Whether a text is meant as a position, right or wrong: only those name a side to move.
-fn is_position(text: &str) -> bool {
-    let is_telling = |word: &str| {
-        (["w", "b", "white", "black", "start"].iter()).any(|known| known.eq_ignore_ascii_case(word))
+/// The text without its `#` comments, if it is meant as a position, right or wrong.
+fn as_position(text: &str) -> Result<Option<String>> {
+    let names_turn = |line: &&str| {
+        let words = ["w", "b", "white", "black", "start"];
+        (line.split_whitespace()).any(|word| words.iter().any(|w| w.eq_ignore_ascii_case(word)))
     };
-    !text.contains(['[', '{', ';', '%', '.']) && text.split_whitespace().any(is_telling)
+    let lines: Vec<&str> = (text.lines())
+        .map(|line| line.split_once('#').map_or(line, |(before, _)| before))
+        .collect();
+    let text = lines.join(" ");
+    if text.contains(['[', '{', ';', '%', '.']) {
+        return Ok(None);
+    }
+    // Without its turn, a position would pass for a list of placements.
+    let is_list = |word: &str| word.trim_matches(',').contains(',');
+    let two_lists = text.split_whitespace().map(is_list).eq([true, true]);
+    match lines.into_iter().filter(names_turn).count() {
+        0 if !two_lists => Ok(None),
+        0 | 1 => Ok(Some(text)),
+        count => Err(Error::Input(format!(
+            "these are {count} positions; paste one, or give them all to `mlyn probe --file`"
+        ))),
+    }
 }
 
 fn title(game: &Game) -> String {
