@@ -6,5 +6,6 @@ pub mod drawing;
 pub mod engine;
 pub mod find;
 pub mod play;
+mod progress;
 pub mod record;
 pub mod search;

@@ -3,11 +3,14 @@
 use std::collections::HashMap;
 
 use super::drawing::{Ranking, Share};
+use super::progress::Plan;
 use super::search::{Score, Search};
 use crate::{Answer, Error, Lookup, Move, Outcome, Position, Source, Tablebase, Value};
 
 /// The depth of the search that picks among wins of unknown length.
 const DEPTH_WITHOUT_DEPTHS: u16 = 5;
+/// A plan is not followed into a position that the game has had this often.
+const MOST_PLANNED_VISITS: u32 = 2;
 
 /// The limits of a search, should one be needed.
 pub struct Effort<'a> {
@@ -45,10 +48,11 @@ pub struct Choice {
     pub nodes: u64,
 }
 
-/// A player, who remembers where it has been while it wins without depths.
+/// A player, who keeps a plan and remembers where it has been while it wins without depths.
 #[derive(Debug, Default)]
 pub struct Player {
     visits: HashMap<Position, u32>,
+    plan: Plan,
 }
 
 impl Player {
@@ -58,7 +62,7 @@ impl Player {
         tablebase: &Tablebase,
         position: &Position,
         history: &[Position],
-        effort: Effort,
+        mut effort: Effort,
     ) -> Choice {
         let ranked = tablebase.best_moves(position).and_then(|answer| {
             Ranking::of(tablebase, position, &answer).map(|ranked| (answer, ranked))
@@ -79,7 +83,7 @@ impl Player {
         };
         if lacks_depths(&answer) {
             choice.basis = Basis::NoDepths(answer.source());
-            let moves = self.candidates(position, &answer, history);
+            let moves = self.candidates(tablebase, position, &answer, history, &mut effort);
             let blind = Search {
                 probe: &|_, _| None,
                 stop: effort.stop,
@@ -101,20 +105,35 @@ impl Player {
         choice
     }
 
-    /// The moves that keep the outcome. In a win, those that lead where the game has been least
-    /// often: then no cycle can go on for ever without the shortest win being tried from it.
-    fn candidates(&self, position: &Position, answer: &Answer, history: &[Position]) -> Vec<Move> {
+    /// The moves that keep the outcome. In a win, those of a plan; failing that, those that lead
+    /// where the game has been least often, so that no cycle goes on for ever.
+    fn candidates(
+        &mut self,
+        tablebase: &Tablebase,
+        position: &Position,
+        answer: &Answer,
+        history: &[Position],
+        effort: &mut Effort,
+    ) -> Vec<Move> {
         let outcome = answer.value().outcome();
         let keeping = (answer.moves().iter()).filter(|(_, value)| value.outcome() == outcome);
         let moves: Vec<Move> = keeping.map(|&(mv, _)| mv).collect();
         if outcome != Outcome::Win {
             return moves;
         }
+        if self.plan.best(position, &moves).is_empty() {
+            self.plan = Plan::make(tablebase, position, effort.nodes, effort.stop);
+        }
         let staleness = |mv: Move| {
             let after = position.play_unchecked(mv);
             let played = history.iter().filter(|&&earlier| earlier == after).count() as u32;
             played + self.visits.get(&after).unwrap_or(&0)
         };
+        let mut planned = self.plan.best(position, &moves);
+        planned.retain(|&mv| staleness(mv) < MOST_PLANNED_VISITS);
+        if !planned.is_empty() {
+            return planned;
+        }
         let least = moves.iter().map(|&mv| staleness(mv)).min();
         let fresh = moves.into_iter().filter(|&mv| Some(staleness(mv)) == least);
         fresh.collect()
