@@ -46,11 +46,14 @@ pub struct Args {
     /// List drawing moves by name, without the share of the replies that lose; this is faster
     #[arg(long)]
     no_shares: bool,
+    /// Give those shares with --file too, which makes drawn positions several times slower
+    #[arg(long, conflicts_with = "no_shares")]
+    shares: bool,
 }
 
 pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     let mut prober = Prober::new(context, !args.no_book, !args.no_moves)?;
-    prober.with_shares = !args.no_shares;
+    prober.with_shares = args.shares || args.file.is_none() && !args.no_shares;
     match &args.file {
         Some(path) => prober.answer_file(path, out),
         None => {
