@@ -106,19 +106,18 @@ impl Client for Console<'_> {
     }
 
     fn wants_stop(&mut self, infinite: bool) -> bool {
-        let mut ended = false;
-        while !ended && self.waiting.len() < READ_AHEAD {
+        while self.waiting.len() < READ_AHEAD {
             match self.input.try_recv() {
                 Ok(command) => self.hold(command),
                 Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => ended = true,
+                Err(TryRecvError::Disconnected) => self.hold(Ok(Command::Quit)),
             }
         }
         let commands = self.waiting.iter().flatten();
         let mut meant_for_this = commands.take_while(|next| !matches!(next, Command::Go(_)));
         let may_quit = || self.answering_since.elapsed() > GRACE_BEFORE_QUIT;
         self.written.is_err()
-            || infinite && (ended || !self.waiting.is_empty())
+            || infinite && !self.waiting.is_empty()
             || meant_for_this.any(|c| *c == Command::Stop || *c == Command::Quit && may_quit())
     }
 

@@ -1,7 +1,12 @@
 //! The integration tests: one binary, with a module for each topic.
 
+mod analyse;
 mod books;
 mod common;
+mod drawing;
+mod engine_games;
+mod engine_protocol;
+mod find;
 mod game_moves;
 mod game_text;
 mod no_return;
@@ -11,5 +16,6 @@ mod probe_command;
 mod random;
 mod records;
 mod serve;
+mod study_manual;
 mod tablebase;
 mod verify;

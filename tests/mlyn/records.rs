@@ -41,6 +41,7 @@ fn one_game_reads_the_same_however_it_is_typed() {
         "[site \"playok\"] 22 19 23 14 24 x19 5 1-0",
         "1. 22 19\n2. 23 14\n3. 24 x19 5 0-1",
         "1.A1 B2 2.D1 F4 3.G1XB2 3. ... D6 1/2-1/2",
+        "\"1\",\"a1\",\"b2\"\n2,d1,f4\n3,g1xb2,d6",
         "a1, b2, d1, f4, g1 x b2, d6,",
         "1) a1 b2\r2) d1 f4\r3) g1×b2 d6 ½–½\r\u{1a}",
         "1\ta1\tb2\r\n\r\n2\td1\tf4\r\n3\tg1 xb2\td6\r\n",

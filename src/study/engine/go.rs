@@ -1,5 +1,6 @@
 //! Answering `go`.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::line::Refusal;
@@ -69,7 +70,7 @@ impl Engine {
             let turn = report::logical_turn(&position, &choice, self.notation);
             return client.send(&format!("info string sanmill_logical_turn {turn}"));
         }
-        inform(client, &explain(&position, &choice));
+        inform(client, &explain(&position, &choice, &self.options.database));
         if go.infinite {
             client.await_stop();
         }
@@ -137,7 +138,7 @@ impl Engine {
 }
 
 /// Where a move came from, for people.
-fn explain(position: &Position, choice: &Choice) -> String {
+fn explain(position: &Position, choice: &Choice, database: &Path) -> String {
     let side = position.turn();
     let verdict = match choice.moves.first() {
         None => return "the game is over".into(),
@@ -163,7 +164,10 @@ fn explain(position: &Position, choice: &Choice) -> String {
              need not make progress"
         ),
         Basis::Searched(error) => {
-            format!("not covered by the book or the tables, so a short search answers: {error}")
+            let database = database.display();
+            format!(
+                "not covered by the book or the tables in {database}, so a short search answers: {error}"
+            )
         }
     }
 }

@@ -43,9 +43,9 @@ pub(super) struct Lexer<'a> {
     open: usize,
 }
 
-/// Blanks include commas, the marks that joining files leaves, and the old end-of-file character.
+/// Blanks include what spreadsheets, joined files and old editors leave between moves.
 fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | '\u{FEFF}' | '\u{200B}' | '\u{1A}')
+    c.is_whitespace() || matches!(c, ',' | '"' | '\u{FEFF}' | '\u{200B}' | '\u{1A}')
 }
 
 fn ends_word(c: char) -> bool {

@@ -214,8 +214,12 @@ fn read_move(word: &str, names: Names, notation: Notation) -> Result<Move, Strin
 
 /// The position without the mover's ban, if that ban forbids `mv` and Sanmill would have lifted it.
 pub fn lift_for_sanmill(position: &Position, mv: Move) -> Option<Position> {
-    let lifted = position.check_move(mv) == Err(Illegal::Banned) && position.sanmill_lifts_ban();
-    lifted.then(|| position.without_ban(position.turn()))
+    // A side whose only move is banned has lost here, but not there.
+    let forbidden = matches!(
+        position.check_move(mv),
+        Err(Illegal::Banned | Illegal::GameOver)
+    );
+    (forbidden && position.sanmill_lifts_ban()).then(|| position.without_ban(position.turn()))
 }
 
 fn play_word(

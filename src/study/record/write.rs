@@ -68,6 +68,8 @@ impl Game {
                 "site" if value.eq_ignore_ascii_case("PlayOK") => "Source",
                 "variant" if !names_rules(value) => "OriginalVariant",
                 "setup" => continue,
+                // Sanmill reads only its own form.
+                "fen" if !value.contains('/') => continue,
                 "fen" if Position::parse(rules, value).ok() != Some(self.start) => continue,
                 _ => name,
             };
