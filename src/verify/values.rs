@@ -146,7 +146,9 @@ impl<'a> Check<'a> {
         } else {
             MOST_CACHE
         };
-        Ok((threads as usize, useful.min(each - THREAD_BYTES) as usize))
+        // Pages differ in size, so the heap holds gaps between them.
+        let affordable = (each - THREAD_BYTES) / 3 * 2;
+        Ok((threads as usize, useful.min(affordable) as usize))
     }
 
     /// Takes batches until none is left. A failure comes with the number of its batch.
