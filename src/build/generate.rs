@@ -1,12 +1,12 @@
 //! A run of `generate`: the checks before it, and the watch kept over it.
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::estimate::{self, size};
+use super::refusal::with_space_needed;
 use super::repair::Damage;
 use super::{Cost, GenerateOptions, Inventory, Job, Plan, Progress, Summary, lock, worker};
 use crate::solve::Kernel;
@@ -164,42 +164,16 @@ impl Generation {
                 if watcher.is_some_and(|watcher| watcher(&progress).is_break()) {
                     stop.store(true, Relaxed);
                 }
-                progress.finished = None;
+                progress.event = None;
             }
             worker
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         });
-        done.map_err(|error| self.with_space_needed(error, options))
-    }
-
-    fn with_space_needed(&self, error: Error, options: &GenerateOptions) -> Error {
-        use ErrorKind::{
-            FileTooLarge, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
-        };
-        let refusals = [
-            StorageFull,
-            QuotaExceeded,
-            FileTooLarge,
-            ReadOnlyFilesystem,
-            PermissionDenied,
-        ];
-        match error {
-            Error::Io { path, source } if refusals.contains(&source.kind()) => {
-                let left = self
-                    .plan
-                    .cost(&self.on_disk().unwrap_or_default(), options.drop_depths);
-                let advice = format!(
-                    "{source}; the rest needs about {} in a folder that can be written. Finished \
-                     tables are kept: make room or give another --db, and run this again",
-                    size(left.disk)
-                );
-                Error::Io {
-                    path,
-                    source: std::io::Error::new(source.kind(), advice),
-                }
-            }
-            error => error,
-        }
+        // A rival may have been killed in the meantime.
+        let on_disk = self.on_disk().unwrap_or_default();
+        lock::remove_leftovers(&self.folder, &on_disk);
+        let left = || self.plan.cost(&on_disk, options.drop_depths).disk;
+        done.map_err(|error| with_space_needed(error, left))
     }
 }

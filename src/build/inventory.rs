@@ -77,7 +77,12 @@ impl Inventory {
             entries => entries.map_err(Error::io(folder.path()))?,
         };
         for entry in entries {
-            let name = entry.map_err(Error::io(folder.path()))?.file_name();
+            let entry = entry.map_err(Error::io(folder.path()))?;
+            // A link that leads nowhere is no finished table.
+            if entry.file_type().is_ok_and(|kind| kind.is_symlink()) && !entry.path().exists() {
+                continue;
+            }
+            let name = entry.file_name();
             let name = name.to_string_lossy();
             match recognise(&name) {
                 Some(file) => drop(inventory.files.insert(file)),

@@ -27,16 +27,12 @@ impl JobLock {
         let tables = Recipe::of(folder.rules(), table).tables;
         let path = folder.path().join(format!("{}{EXTENSION}", tables[0]));
         let take = || loop {
-            let file = File::options()
-                .read(true)
-                .append(true)
-                .create(true)
-                .open(&path)?;
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) => return Ok(None),
-                Err(TryLockError::Error(error)) => return Err(error),
-                Ok(()) if is_still_named(&file, &path)? => return Ok(Some(file)),
-                Ok(()) => {}
+            let file = open(&path)?;
+            if !is_granted(file.try_lock())? {
+                return Ok(None);
+            }
+            if is_still_named(&file, &path)? {
+                return Ok(Some(file));
             }
         };
         let Some(file) = take().map_err(Error::io(&path))? else {
@@ -77,9 +73,34 @@ impl Drop for JobLock {
     }
 }
 
+/// Opens or makes a lock file. Another user's may be read-only, which does for a lock on a local
+/// disk, and may go at any moment.
+fn open(path: &Path) -> io::Result<File> {
+    let writable = || {
+        File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)
+    };
+    (writable().or_else(|_| File::open(path))).or_else(|_| writable())
+}
+
+/// Whether a lock was given, or is another process's.
+pub fn is_granted(attempt: Result<(), TryLockError>) -> io::Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(io::Error::other(format!(
+            "cannot lock a file here: {error}; use a disk that has file locks (on Lustre, mount \
+             it with `flock`), and on a network disk let every user write the others' files"
+        ))),
+    }
+}
+
 /// An owner removes its lock file before it lets go, so a rival may have locked a nameless one.
 #[cfg(unix)]
-fn is_still_named(file: &File, path: &Path) -> io::Result<bool> {
+pub fn is_still_named(file: &File, path: &Path) -> io::Result<bool> {
     use std::os::unix::fs::MetadataExt;
     match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
@@ -88,12 +109,13 @@ fn is_still_named(file: &File, path: &Path) -> io::Result<bool> {
 }
 
 #[cfg(not(unix))]
-fn is_still_named(_: &File, _: &Path) -> io::Result<bool> {
+pub fn is_still_named(_: &File, _: &Path) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Removes the locks and half-written files of processes that have died.
+/// Removes the locks, claims and half-written files of processes that have died.
 pub fn remove_leftovers(folder: &Folder, on_disk: &Inventory) {
+    super::claim::remove_leftovers(folder, on_disk);
     for name in &on_disk.others {
         let staged = name
             .strip_suffix(StagedFile::EXTENSION)

@@ -1,6 +1,7 @@
 //! Making a database: what to build and in which order, the files, and the locks around them.
 
 mod ban_file;
+mod claim;
 mod estimate;
 mod generate;
 mod inventory;
@@ -10,6 +11,7 @@ mod options;
 mod pack;
 mod plan;
 mod progress;
+mod refusal;
 mod repair;
 mod stock;
 mod stopwatch;
@@ -23,7 +25,8 @@ pub use job::Job;
 pub use options::GenerateOptions;
 pub use pack::{Packed, pack_table};
 pub use plan::{Cost, Plan, Todo};
-pub use progress::{Progress, Summary};
+pub use progress::{Event, Progress, Summary};
+pub use refusal::with_space_needed;
 pub use stopwatch::Timing;
 
 /// The names of the kernels that this processor runs, fastest first.

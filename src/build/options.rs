@@ -26,6 +26,7 @@ pub struct GenerateOptions {
     pub(super) force: bool,
     pub(super) drop_depths: bool,
     pub(super) repair: bool,
+    pub(super) timed: bool,
     pub(super) verify: Option<Scope>,
     pub(super) watcher: Option<Watcher>,
 }
@@ -87,12 +88,20 @@ impl GenerateOptions {
     }
 
     /// Checks this many random positions of each new table against their successors, or all of
-    /// them if the table has no more.
+    /// them if the table has no more. A table gets its name only once it has passed.
     pub fn verify(mut self, positions: u64) -> Self {
         self.verify = (positions > 0).then_some(Scope::Sample {
             count: positions,
             seed: 0,
         });
+        self
+    }
+
+    /// Tells the watcher each job's times. Reading them may raise the process's limit on open
+    /// files, which a library should not do unasked.
+    #[doc(hidden)]
+    pub fn timed(mut self) -> Self {
+        self.timed = true;
         self
     }
 

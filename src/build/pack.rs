@@ -12,6 +12,9 @@ use crate::store::{
 use crate::{Error, Result, Rules};
 
 const PAGES_PER_THREAD: usize = 16;
+/// Below these sizes the two efforts might agree by chance, and packing again costs little.
+const FEWEST_TELLING_PAGES: usize = 16;
+const FEWEST_TELLING_BYTES: usize = 1024;
 
 /// The sizes of a table's files, added up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,15 +56,37 @@ pub fn pack_table(
     Ok(packed)
 }
 
+fn smallest(contents: &[u8]) -> Result<Vec<u8>> {
+    Compressor::with(Effort::Smallest, |zstd| zstd.compress(contents))
+}
+
+/// Whether an earlier `pack` wrote this file, so that an interrupted one resumes quickly. All the
+/// pages of a file get one effort, so its largest tells.
+fn is_packed(file: &TableFile) -> Result<bool> {
+    let pages = page_count(file.header().table);
+    let mut largest = (0, 0);
+    for page in 0..pages {
+        largest = largest.max((file.frame(page)?.len(), page));
+    }
+    let (bytes, page) = largest;
+    Ok(pages >= FEWEST_TELLING_PAGES
+        && bytes >= FEWEST_TELLING_BYTES
+        && smallest(&file.contents(page)?)? == file.frame(page)?)
+}
+
 fn pack_file(file: TableFile, to: &Folder, watch: &dyn Fn(usize) -> Result<()>) -> Result<u64> {
     let header = *file.header();
     let mut writer = FileWriter::create(&to.file(header.table, header.part), header.table)?;
     let pages: Vec<usize> = (0..page_count(header.table)).collect();
-    let mut hashes = Vec::new();
+    let (mut hashes, is_packed) = (Vec::new(), is_packed(&file)?);
     for batch in pages.chunks(PAGES_PER_THREAD * rayon::current_num_threads()) {
         let shrink = |&page: &usize| {
             let contents = file.contents(page)?;
-            let frame = Compressor::with(Effort::Smallest, |zstd| zstd.compress(&contents))?;
+            let frame = if is_packed {
+                file.frame(page)?.to_vec()
+            } else {
+                smallest(&contents)?
+            };
             Ok((frame, page_hash(&contents)))
         };
         for (frame, hash) in batch.par_iter().map(shrink).collect::<Result<Vec<_>>>()? {

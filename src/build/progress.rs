@@ -12,7 +12,16 @@ pub struct Progress {
     pub(super) fraction: f64,
     pub(super) tables: Vec<String>,
     pub(super) waiting: bool,
-    pub(super) finished: Option<Timing>,
+    pub(super) event: Option<Event>,
+}
+
+/// The end of a job.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// It is done. Told only if the options ask for times.
+    Finished(Timing),
+    /// A damaged file or a wrong value stopped it, with this message. Other jobs go on.
+    Stopped(String),
 }
 
 impl Progress {
@@ -41,10 +50,10 @@ impl Progress {
         self.waiting
     }
 
-    /// The job that has just been finished. Each is told once.
+    /// What has just become of the tables in hand. Each event is told once.
     #[doc(hidden)]
-    pub fn finished(&self) -> Option<&Timing> {
-        self.finished.as_ref()
+    pub fn event(&self) -> Option<&Event> {
+        self.event.as_ref()
     }
 }
 

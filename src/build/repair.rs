@@ -6,9 +6,9 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::inventory::{self, FileId, Inventory, Product};
-use crate::index::TableId;
+use crate::index::{MOST_MEN, TableId};
 use crate::store::{Folder, Part, REPAIR};
-use crate::{Error, Result, verify};
+use crate::{Error, Result, Rules, verify};
 
 /// Files that await repair, and when each was written: a newer one is a repair already made.
 #[derive(Debug, Default)]
@@ -31,6 +31,11 @@ impl Damage {
             match verify::check_files(folder, table) {
                 Ok(()) | Err(Error::Missing { .. }) => {}
                 Err(Error::Damaged { file, reason }) if reason.contains(REPAIR) => {
+                    let rules = Rules::from_rule_set(folder.rules())?.with_men(MOST_MEN)?;
+                    if let Err(error) = table.check(rules) {
+                        let reason = format!("{error}; delete the file");
+                        return Err(Error::Damaged { file, reason });
+                    }
                     let only_depth = Path::new(&file) == folder.file(table, Part::Depth);
                     let files = written.into_iter().skip(only_depth.into());
                     damage

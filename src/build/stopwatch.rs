@@ -4,11 +4,9 @@ use std::time::{Duration, Instant};
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-/// A job that this process has finished.
+/// How long a job took.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Timing {
-    /// The names of its tables.
-    pub tables: Vec<String>,
     /// By the clock.
     pub elapsed: Duration,
     /// On all threads of the process together, if the system tells.
@@ -29,10 +27,9 @@ impl Stopwatch {
         }
     }
 
-    pub fn stop(self, tables: Vec<String>) -> Timing {
+    pub fn stop(self) -> Timing {
         let ends = cpu_so_far().zip(self.cpu);
         Timing {
-            tables,
             elapsed: self.started.elapsed(),
             cpu: ends.map(|(now, before)| now.saturating_sub(before)),
         }

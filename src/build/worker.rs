@@ -2,24 +2,32 @@
 //!
 //! The folder is the only state: it is listed again before every step.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 
+use super::claim::{Claim, Rivals};
 use super::inventory::{self, FileId, Product};
 use super::lock::{self, JobLock};
 use super::plan::may_drop;
 use super::stock::Stock;
 use super::stopwatch::Stopwatch;
+use super::table_files::Unnamed;
 use super::{
-    Cost, GenerateOptions, Generation, Inventory, Job, Progress, Summary, Todo, ban_file, repair,
-    table_files,
+    Cost, Event, GenerateOptions, Generation, Inventory, Job, Progress, Summary, Todo, ban_file,
+    repair,
 };
 use crate::index::TableId;
-use crate::solve::{Item, Pool, Solver, Supply};
+use crate::solve::{Item, Pool, Slab, Solver, Supply};
+use crate::store::Folder;
 use crate::{Error, Result, verify};
+
+/// How often a job may lose an input under its hands. Each of its `.bans` files may be unusable.
+const MOST_RESTARTS: u32 = 16;
+/// A waiting run lists the folder less and less often, down to this many times `lock::RETRY`.
+const LONGEST_PAUSE: u32 = 10;
 
 struct Worker<'a> {
     run: &'a Generation,
@@ -28,6 +36,10 @@ struct Worker<'a> {
     stock: Stock<'a>,
     /// What the largest job so far, or to come, leaves for `--verify`.
     spare_memory: u64,
+    /// Staked only when there is something to build, as a finished folder may be read-only.
+    claim: Option<Claim>,
+    rivals: Rivals,
+    restarts: HashMap<TableId, u32>,
     summary: Summary,
 }
 
@@ -47,6 +59,9 @@ pub fn work(
         solver: &solver,
         stock: Stock::new(run.rules, folder, &solver, &pool, stop),
         spare_memory: u64::MAX,
+        claim: None,
+        rivals: Rivals::default(),
+        restarts: HashMap::new(),
         summary: Summary {
             folder: folder.path().into(),
             ..Summary::default()
@@ -75,17 +90,15 @@ fn progress(cost: Cost, todo: &Todo, job: Option<&Job>, waiting: bool) -> Progre
         fraction: (1.0 - seconds_left / cost.cpu_seconds.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0),
         tables: tables.map(TableId::to_string).collect(),
         waiting,
-        finished: None,
+        event: None,
     }
 }
 
 impl Worker<'_> {
     /// A damaged file stops the jobs that need it. The others still run, and then it is the error.
     fn build_all(&mut self, cost: Cost, report: impl Fn(Progress)) -> Result<()> {
-        let (run, folder, mut failed) = (self.run, self.run.folder(), HashSet::new());
-        let on_disk = run.on_disk()?;
-        let check = |table| repair::check_headers(folder, table, &on_disk).err();
-        let mut fault = run.plan().tables().find_map(check);
+        let (run, folder) = (self.run, self.run.folder());
+        let (mut failed, mut fault, mut waits) = (HashSet::new(), None, 0);
         loop {
             self.stock.carry_on()?;
             let on_disk = run.on_disk()?;
@@ -100,42 +113,57 @@ impl Worker<'_> {
             let mut ready = todo.jobs.iter().copied().filter(is_ready).peekable();
             if ready.peek().is_none() {
                 report(progress(cost, &todo, None, false));
-                return fault.map_or(Ok(()), Err);
+                // Last of all, as a file may have been spoilt since this run wrote or read it.
+                let check = |table| repair::check_headers(folder, table, &on_disk);
+                return fault.map_or_else(|| run.plan().tables().try_for_each(check), Err);
             }
             fs::create_dir_all(folder.path()).map_err(Error::io(folder.path()))?;
+            if self.claim.is_none() {
+                self.claim = Some(Claim::stake(folder, run.plan())?);
+            }
             let lock = |job: &Job| JobLock::try_take(folder, job.tables()[0]).transpose();
             let Some((job, lock)) = ready.find_map(|job| Some((job, lock(job)?))) else {
                 report(progress(cost, &todo, None, true));
-                std::thread::sleep(lock::RETRY);
+                waits = LONGEST_PAUSE.min(waits + 1);
+                std::thread::sleep(lock::RETRY * waits);
                 continue;
             };
-            let _lock = lock?;
-            let (mut step, stopwatch) =
-                (progress(cost, &todo, Some(job), false), Stopwatch::start());
+            let (_lock, mut step) = (lock?, progress(cost, &todo, Some(job), false));
+            waits = 0;
             report(step.clone());
-            match self.build(job) {
-                Ok(false) => {}
-                Ok(true) => {
-                    step.finished = Some(stopwatch.stop(step.tables.clone()));
-                    report(step);
-                }
+            let stopwatch = self.options.timed.then(Stopwatch::start);
+            step.event = match self.build(job) {
+                Ok(true) => stopwatch.map(|stopwatch| Event::Finished(stopwatch.stop())),
+                Ok(false) => None,
                 Err(error @ Error::Damaged { .. }) => {
+                    let message = error.to_string();
                     failed.insert(job.tables()[0]);
                     fault = fault.or(Some(error));
+                    Some(Event::Stopped(message))
                 }
-                // Another process dropped an input, or a `.bans` file was unusable: plan again.
-                Err(Error::Missing { .. }) if self.lacks_input(job)? => {}
+                Err(Error::Missing { .. }) if self.may_restart(job)? => None,
                 Err(error) => return Err(error),
+            };
+            if step.event.is_some() {
+                report(step);
             }
         }
     }
 
-    fn lacks_input(&self, job: &Job) -> Result<bool> {
+    /// Whether to plan again after a job missed a file: one was deleted, or a `.bans` was unusable.
+    fn may_restart(&mut self, job: &Job) -> Result<bool> {
         let on_disk = self.run.on_disk()?;
-        Ok(job.input_files().any(|file| !on_disk.has(file)))
+        let lacks_input = job.input_files().any(|file| !on_disk.has(file));
+        let restarts = self.restarts.entry(job.tables()[0]).or_default();
+        *restarts += 1;
+        // If nothing is lacking, a rival may have been quick to make the file again.
+        Ok(*restarts <= if lacks_input { MOST_RESTARTS } else { 2 })
     }
 
     /// Runs a job whose lock is held, unless another process has just finished it.
+    ///
+    /// Nothing gets its name before `--verify` has passed it, so a failed or interrupted check
+    /// leaves nothing for a probe, a rival or the next run to trust.
     fn build(&mut self, job: &Job) -> Result<bool> {
         let (folder, on_disk) = (self.run.folder(), self.run.on_disk()?);
         let todo = self.run.plan().todo(&on_disk);
@@ -146,66 +174,74 @@ impl Worker<'_> {
         self.spare_memory = self.spare_memory.min(spare_memory);
         self.stock.begin(job, &todo.jobs);
         let made = self.solver.solve(&job.recipe, &mut self.stock)?;
-        for file @ (table, product) in job.output_files().filter(|&file| !on_disk.has(file)) {
-            if product == Product::Bans
-                && (!self.options.drop_depths || todo.wanted.contains(&file))
+        let mut files = Unnamed::default();
+        for (item, slab) in &made {
+            let (table, has) = (item.table(), |product| on_disk.has((item.table(), product)));
+            if *item == Item::Table(table) && !(has(Product::Wdl) && has(Product::Depth)) {
+                files.add(self.solver, folder, (table, slab), has(Product::Wdl))?;
+            }
+        }
+        let tables = files.tables();
+        files.check(folder, |preview| self.verify(preview, &tables))?;
+        self.write_bans(job, &made, &todo, &on_disk)?;
+        self.summary.bytes_written += files.commit()?;
+        (self.summary.built).extend(tables.iter().map(TableId::to_string));
+        for (item, slab) in made {
+            self.stock.keep(item, Arc::new(slab));
+        }
+        Ok(true)
+    }
+
+    fn verify(&self, folder: &Folder, tables: &[TableId]) -> Result<()> {
+        let Some(scope) = self.options.verify else {
+            return Ok(());
+        };
+        let watch = |_, _| self.stock.carry_on();
+        let check = |&table| verify::check_values(folder, table, scope, self.spare_memory, &watch);
+        tables.iter().try_for_each(|table| check(table).map(drop))
+    }
+
+    fn write_bans(
+        &mut self,
+        job: &Job,
+        made: &[(Item, Slab)],
+        todo: &Todo,
+        on_disk: &Inventory,
+    ) -> Result<()> {
+        let folder = self.run.folder();
+        for file @ (table, product) in job.output_files() {
+            // Sets that outlived their table may be as wrong as it was.
+            if product != Product::Bans || on_disk.has(file) && on_disk.has((table, Product::Wdl)) {
+                continue;
+            }
+            if !self.options.drop_depths
+                || todo.wanted.contains(&file)
+                || self.wanted_by_rivals(on_disk)?.contains(&file)
             {
                 let is_set = |item: Item| item.table() == table && item != Item::Table(table);
                 let sets: Vec<_> = made.iter().filter(|(item, _)| is_set(*item)).collect();
                 ban_file::write(folder, table, &sets)?;
+            } else {
+                inventory::remove(folder, file)?;
             }
         }
-        let mut written = Vec::new();
-        for (item, slab) in made {
-            let (table, has) = (item.table(), |product| on_disk.has((item.table(), product)));
-            if item == Item::Table(table) && !(has(Product::Wdl) && has(Product::Depth)) {
-                table_files::write(self.solver, folder, table, &slab, has(Product::Wdl))?;
-                let products = [Product::Wdl, Product::Depth]
-                    .into_iter()
-                    .skip(has(Product::Wdl).into());
-                self.summary.bytes_written += products.map(|p| self.size((table, p))).sum::<u64>();
-                written.push(table);
-            }
-            self.stock.keep(item, Arc::new(slab));
-        }
-        self.verify(&written)?;
-        self.summary
-            .built
-            .extend(written.iter().map(TableId::to_string));
-        Ok(true)
+        Ok(())
     }
 
-    fn size(&self, file: FileId) -> u64 {
-        fs::metadata(inventory::path(self.run.folder(), file)).map_or(0, |file| file.len())
+    fn wanted_by_rivals(&mut self, on_disk: &Inventory) -> Result<HashSet<FileId>> {
+        (self.rivals).wanted(self.run.folder(), on_disk, self.claim.as_ref())
     }
 
-    /// Checks new tables against their successors. If that fails they are removed again, so that
-    /// no probe reads them and no later run builds on them.
-    fn verify(&self, tables: &[TableId]) -> Result<()> {
-        let Some(scope) = self.options.verify else {
-            return Ok(());
-        };
-        let (folder, watch) = (self.run.folder(), |_, _| self.stock.carry_on());
-        let check = |&table| verify::check_values(folder, table, scope, self.spare_memory, &watch);
-        let checked = tables.iter().try_for_each(|table| check(table).map(drop));
-        if let Err(Error::Damaged { .. }) = checked {
-            for &table in tables {
-                Product::ALL
-                    .iter()
-                    .try_for_each(|&p| inventory::remove(folder, (table, p)))?;
-            }
-        }
-        checked
-    }
-
-    fn drop_unwanted(&self, todo: &Todo, on_disk: &Inventory) -> Result<()> {
+    fn drop_unwanted(&mut self, todo: &Todo, on_disk: &Inventory) -> Result<()> {
+        let (folder, spared) = (self.run.folder(), self.wanted_by_rivals(on_disk)?);
+        let size = |file| fs::metadata(inventory::path(folder, file)).map_or(0, |file| file.len());
         let files = self.run.plan().jobs().iter().flat_map(Job::output_files);
         // Without its `.wdl`, a file belongs to a job that another process is just finishing.
         let finished =
             files.filter(|&file| on_disk.has(file) && on_disk.has((file.0, Product::Wdl)));
         finished
-            .filter(|&file| !todo.wanted.contains(&file) && may_drop(file, u64::MAX))
-            .filter(|&file| may_drop(file, self.size(file)))
-            .try_for_each(|file| inventory::remove(self.run.folder(), file))
+            .filter(|file| !todo.wanted.contains(file) && !spared.contains(file))
+            .filter(|&file| may_drop(file, u64::MAX) && may_drop(file, size(file)))
+            .try_for_each(|file| inventory::remove(folder, file))
     }
 }

@@ -11,9 +11,9 @@ use super::context::{Context, shell_word};
 use super::failure::Done;
 use super::interrupt;
 use super::limits::Limits;
-use super::output::{Output, counted, note, size};
+use super::output::{Output, counted, despite_closed_pipe, note, size};
 use super::selection::Selection;
-use crate::build::{Cost, Generation, Plan, Timing};
+use crate::build::{Cost, Event, Generation, Plan, Timing};
 use crate::index::TableId;
 use crate::store::Part;
 use crate::{GenerateOptions, Position, Progress, Rules, Summary};
@@ -59,7 +59,8 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     options = options
         .force(args.force)
         .drop_depths(args.drop_depths)
-        .repair(args.repair);
+        .repair(args.repair)
+        .timed();
     options = args
         .verify
         .into_iter()
@@ -68,7 +69,7 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         note("checking the files on disk");
     }
     let generation = Generation::prepare(&context.db()?, context.rules, &options)?;
-    announce(&generation, &args, context, out)?;
+    despite_closed_pipe(announce(&generation, &args, context, out))?;
     interrupt::catch();
     let display = Display::new();
     let bar = display.bar.clone();
@@ -175,11 +176,11 @@ fn program() -> String {
 }
 
 /// tools/cluster reads these lines.
-fn timing_line(job: &Timing) -> String {
+fn timing_line(tables: &str, job: &Timing) -> String {
     let cpu = job
         .cpu
         .map(|cpu| format!(" ({:.2} s of CPU)", cpu.as_secs_f64()));
-    let (tables, seconds) = (job.tables.join(" and "), job.elapsed.as_secs_f64());
+    let seconds = job.elapsed.as_secs_f64();
     format!(
         "finished {tables} in {seconds:.2} s{}",
         cpu.unwrap_or_default()
@@ -228,8 +229,14 @@ impl Display {
             self.bar.set_message(eta);
             *last_step = step;
         }
-        if let Some(job) = progress.finished().filter(|_| self.bar.is_hidden()) {
-            note(timing_line(job));
+        let tables = || progress.current_tables().join(" and ");
+        match progress.event() {
+            Some(Event::Finished(job)) if self.bar.is_hidden() => note(timing_line(&tables(), job)),
+            Some(Event::Stopped(cause)) => {
+                let warning = format!("warning: going on without {}: {cause}", tables());
+                self.bar.suspend(|| note(warning));
+            }
+            _ => {}
         }
         if interrupt::interrupted() {
             ControlFlow::Break(())

@@ -61,6 +61,14 @@ impl Output {
     }
 }
 
+/// For work whose result is on disk: it must not end early, with exit 0, because nobody reads.
+pub fn despite_closed_pipe(printed: Done) -> Done {
+    match printed {
+        Err(Failure::Stdout(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        printed => printed,
+    }
+}
+
 /// Prints a line on stderr. Work goes on if nobody is reading there.
 pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");

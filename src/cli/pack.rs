@@ -9,10 +9,10 @@ use super::context::{Context, describe_database};
 use super::failure::{self, Done, Failure, exit_code, exit_with};
 use super::interrupt;
 use super::limits::Limits;
-use super::output::{Output, counted, note, size};
+use super::output::{Output, counted, despite_closed_pipe, note, size};
 use super::selection::Selection;
 use crate::Error;
-use crate::build::{Packed, pack_table};
+use crate::build::{Packed, pack_table, with_space_needed};
 use crate::store::{Folder, Part, page_count};
 
 #[derive(clap::Args)]
@@ -73,16 +73,35 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
                 count += 1;
                 if context.json {
                     let (rules, table) = (rules.rule_set().name(), table.to_string());
-                    out.json(
-                        &json!({"rules": rules, "table": table, "before": before, "after": after}),
-                    )?;
+                    let line =
+                        json!({"rules": rules, "table": table, "before": before, "after": after});
+                    despite_closed_pipe(out.json(&line).and_then(|()| out.flush()))?;
                 }
             }
             Err(error @ (Error::Damaged { .. } | Error::Missing { .. })) => {
                 bar.suspend(|| note(format_args!("error: {}", context.describe(&error))));
                 code = code.max(exit_code(&error));
             }
-            Err(error) => return Err(error.into()),
+            Err(error) => {
+                bar.finish_and_clear();
+                let sizes = tables[number - 1..].iter().map(|&table| {
+                    let bytes = |part| {
+                        from.file(table, part)
+                            .metadata()
+                            .map_or(0, |file| file.len())
+                    };
+                    [
+                        bytes(Part::Wdl),
+                        bytes(Part::Depth) * u64::from(!args.wdl_only),
+                    ]
+                });
+                // In place, only one file at a time is there twice.
+                let needed = || match args.out {
+                    Some(_) => sizes.flatten().sum(),
+                    None => sizes.flatten().max().unwrap_or(0),
+                };
+                return Err(with_space_needed(error, needed).into());
+            }
         }
     }
     bar.finish_and_clear();

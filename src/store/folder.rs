@@ -14,13 +14,24 @@ use crate::{Error, Result};
 pub struct Folder {
     path: PathBuf,
     rules: RuleSet,
+    stand_ins: Vec<((TableId, Part), PathBuf)>,
 }
 
 impl Folder {
     /// The folder for `rules` inside `database`.
     pub fn new(database: &Path, rules: RuleSet) -> Folder {
         let path = database.join(rules.name());
-        Folder { path, rules }
+        Folder {
+            path,
+            rules,
+            stand_ins: Vec::new(),
+        }
+    }
+
+    /// This folder as it will be once the file at `path` has got its name, for checking it first.
+    pub fn with_file(mut self, table: TableId, part: Part, path: &Path) -> Folder {
+        self.stand_ins.push(((table, part), path.into()));
+        self
     }
 
     /// Where it is.
@@ -35,7 +46,14 @@ impl Folder {
 
     /// The path of one of a table's files.
     pub fn file(&self, table: TableId, part: Part) -> PathBuf {
-        self.path.join(format!("{table}.{}", part.extension()))
+        match self
+            .stand_ins
+            .iter()
+            .find(|(file, _)| *file == (table, part))
+        {
+            Some((_, path)) => path.clone(),
+            None => self.path.join(format!("{table}.{}", part.extension())),
+        }
     }
 
     /// Opens one of a table's files, if it is there, and checks that it is what its name says.

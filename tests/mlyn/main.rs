@@ -3,18 +3,23 @@
 mod analyse;
 mod books;
 mod common;
+mod damage;
 mod drawing;
 mod engine_games;
 mod engine_protocol;
+mod faults;
 mod find;
+mod format_1;
 mod game_moves;
 mod game_text;
+mod mishaps;
 mod no_return;
 mod plain_solver;
 mod probe_command;
 #[path = "../../benches/support/random.rs"]
 mod random;
 mod records;
+mod rivals;
 mod serve;
 mod study_manual;
 mod tablebase;
