@@ -44,7 +44,7 @@ pub mod probe;
 mod solve;
 #[doc(hidden)]
 pub mod store;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "study"))]
 #[doc(hidden)]
 pub mod study;
 #[cfg(feature = "generate")]
