@@ -47,11 +47,16 @@ def place_key(state: State) -> tuple[int, State, State, State]:
 STATES = [(mover, other) for mover in range(256) for other in range(256) if not mover & other]
 MIDDLES = [state for state in STATES if state == min(images(state))]
 KINDS = sorted(
-    (sorted((s for s in STATES if men(s) == kind), key=place_key) for kind in set(map(men, STATES))),
+    (
+        sorted((s for s in STATES if men(s) == kind), key=place_key)
+        for kind in set(map(men, STATES))
+    ),
     key=lambda states: (len(states), sum(men(states[0])), men(states[0])),
 )
 KIND_WITH = {men(states[0]): kind for kind, states in enumerate(KINDS)}
-ADDRESSES = {s: (kind, place) for kind, states in enumerate(KINDS) for place, s in enumerate(states)}
+ADDRESSES = {
+    s: (kind, place) for kind, states in enumerate(KINDS) for place, s in enumerate(states)
+}
 
 
 @cache
@@ -104,7 +109,9 @@ def read_page(path: Path, page: int) -> bytes:
 
 def probe(folder: Path, position: str) -> str:
     white, black, turn, *hands = position.split()
-    masks = [sum(1 << POINTS.index(p) for p in side.split(",") if p != "-") for side in (white, black)]
+    masks = [
+        sum(1 << POINTS.index(p) for p in side.split(",") if p != "-") for side in (white, black)
+    ]
     if turn == "b":
         masks, hands = masks[::-1], hands[::-1]
     name = "-".join([str(mask.bit_count()) for mask in masks] + hands)
