@@ -1,0 +1,13 @@
+//! The C interface. cbindgen makes `include/mlyn.h` from the public items and their comments.
+//!
+//! Pointers arrive as `Option<&T>`, so that null is a case to handle, and outputs as
+//! `MaybeUninit`. What C can fill in holds only integers, as any bits are a valid integer. So
+//! `unsafe` is needed only to read a C string, and for `no_mangle`, which is sound because every
+//! exported name begins with `mlyn_`.
+
+pub mod options;
+pub mod position;
+pub mod probe;
+pub mod status;
+pub mod tablebase;
+mod text;

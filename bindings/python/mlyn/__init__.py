@@ -1,0 +1,48 @@
+"""Tablebases for the mill games: Nine Men's Morris, Morabaraba and their kin.
+
+`generate` builds tables, a `Position` makes and plays moves, and a `Tablebase` says what each is
+worth with perfect play.
+"""
+
+from . import _native
+from ._answers import Answer, MoveValue, Outcome, Value, Values
+from ._arrays import PositionArrays, to_arrays
+from ._errors import (
+    DamagedFileError,
+    Error,
+    FileAccessError,
+    InputError,
+    LimitError,
+    MissingTableError,
+)
+from ._generate import Summary, generate
+from ._native import POINTS, UNKNOWN, VARIANTS, Position, Rules
+from ._progress import Progress
+from ._tablebase import Tablebase
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "POINTS",
+    "UNKNOWN",
+    "VARIANTS",
+    "Answer",
+    "DamagedFileError",
+    "Error",
+    "FileAccessError",
+    "InputError",
+    "LimitError",
+    "MissingTableError",
+    "MoveValue",
+    "Outcome",
+    "Position",
+    "PositionArrays",
+    "Progress",
+    "Rules",
+    "Summary",
+    "Tablebase",
+    "Value",
+    "Values",
+    "generate",
+    "to_arrays",
+]

@@ -1,0 +1,130 @@
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Final, Literal, final
+
+from typing_extensions import Self
+
+from ._answers import Coverage, Outcome, Source
+
+__all__ = [
+    "POINTS",
+    "UNKNOWN",
+    "VARIANTS",
+    "VERSION",
+    "Position",
+    "Rules",
+    "Tablebase",
+    "data_directory",
+    "generate",
+    "run",
+]
+
+VERSION: Final[str]
+POINTS: Final[tuple[str, ...]]
+VARIANTS: Final[tuple[str, ...]]
+UNKNOWN: Final[int]
+
+@final
+class Rules:
+    """A variant, with any of its rules changed. Rules that play the same are equal."""
+
+    def __new__(
+        cls,
+        variant: str | Rules = ...,
+        *,
+        men: int | None = None,
+        flying: bool | None = None,
+        diagonals: bool | None = None,
+        no_return: bool | None = None,
+    ) -> Self: ...
+    @property
+    def men(self) -> int: ...
+    @property
+    def flying(self) -> bool: ...
+    @property
+    def diagonals(self) -> bool: ...
+    @property
+    def no_return(self) -> bool: ...
+    @property
+    def moves_while_placing(self) -> bool: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, int]]: ...
+
+@final
+class Position:
+    """The men, hands, turn, bans and any pending capture, under one set of rules."""
+
+    def __new__(cls, text: str = "start", variant: str | Rules = ...) -> Self: ...
+    @staticmethod
+    def from_masks(
+        white: int,
+        black: int,
+        turn: Literal["white", "black"] = "white",
+        *,
+        white_hand: int = 0,
+        black_hand: int = 0,
+        white_ban: str | None = None,
+        black_ban: str | None = None,
+        capture_pending: bool = False,
+        variant: str | Rules = ...,
+    ) -> Position:
+        """A position from its parts. Bit `i` of a mask is the point `POINTS[i]`."""
+
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def turn(self) -> Literal["white", "black"]: ...
+    @property
+    def white(self) -> int: ...
+    @property
+    def black(self) -> int: ...
+    @property
+    def white_hand(self) -> int: ...
+    @property
+    def black_hand(self) -> int: ...
+    @property
+    def white_ban(self) -> str | None: ...
+    @property
+    def black_ban(self) -> str | None: ...
+    @property
+    def capture_pending(self) -> bool: ...
+    @property
+    def game_over(self) -> Literal["loss", "draw"] | None:
+        """Once the game has ended, the outcome for the side to move; until then None."""
+
+    def legal_moves(self) -> list[str]: ...
+    def play(self, mv: str, /) -> Position:
+        """The position after a move. An illegal one raises `InputError`, which says why."""
+
+    def fen(self) -> str: ...
+    def diagram(self) -> str: ...
+    def svg(self) -> str: ...
+    def _repr_svg_(self) -> str: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+    def __getnewargs__(self) -> tuple[str, Rules]: ...
+
+@final
+class Tablebase:
+    def __new__(cls, db: Path, rules: Rules, cache_bytes: int | None, books: bool) -> Self: ...
+    def best_moves(
+        self, position: Position
+    ) -> tuple[Outcome, int | None, Source, list[tuple[str, Outcome, int | None]]]: ...
+    def value(self, position: Position) -> tuple[Outcome, int | None]: ...
+    def outcome(self, position: Position) -> Outcome | None: ...
+    def coverage(self, position: Position) -> Coverage: ...
+    def tables(self) -> list[str]: ...
+    def refresh(self) -> None: ...
+    def probe_rows(
+        self, rows: bytes, depths: bool, allow_missing: bool
+    ) -> tuple[bytearray, bytearray]: ...
+
+def generate(
+    db: Path,
+    rules: Rules,
+    keywords: Mapping[str, object],
+    watcher: Callable[[int, int, float, list[str], bool], None],
+) -> tuple[Path, list[str], int, int]: ...
+def data_directory() -> Path | None: ...
+def run(args: Sequence[str]) -> int: ...

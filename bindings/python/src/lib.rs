@@ -1,0 +1,44 @@
+//! `mlyn._native`: the compiled part of the Python package. `mlyn/_native.pyi` gives its types.
+
+mod batch;
+mod errors;
+mod generate;
+mod position;
+mod rules;
+mod svg;
+mod tablebase;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+/// Runs the `mlyn` command and returns its exit code.
+#[pyfunction]
+fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
+    py.detach(|| mlyn::cli::run(args))
+}
+
+/// The user's local data directory, if the system has one.
+#[pyfunction]
+fn data_directory() -> Option<PathBuf> {
+    dirs::data_local_dir()
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    let points: Vec<_> = mlyn::Point::all().map(|at| at.to_string()).collect();
+    let variants: Vec<_> = mlyn::Rules::variants().map(|(name, _)| name).collect();
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add("POINTS", PyTuple::new(py, points)?)?;
+    module.add("VARIANTS", PyTuple::new(py, variants)?)?;
+    module.add("UNKNOWN", batch::UNKNOWN)?;
+    module.add_class::<rules::Rules>()?;
+    module.add_class::<position::Position>()?;
+    module.add_class::<tablebase::Tablebase>()?;
+    module.add_function(wrap_pyfunction!(generate::generate, module)?)?;
+    module.add_function(wrap_pyfunction!(data_directory, module)?)?;
+    module.add_function(wrap_pyfunction!(run, module)?)
+}
