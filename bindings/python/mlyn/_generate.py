@@ -7,6 +7,7 @@ from pathlib import Path
 
 from . import _native
 from ._database import Folder, locate
+from ._errors import InputError
 from ._native import Rules
 from ._progress import Printer, Progress
 
@@ -29,7 +30,7 @@ def generate(
     variant: str | Rules = "nine",
     *,
     up_to: int | None = None,
-    tables: str | Iterable[str] = (),
+    tables: str | Iterable[str] | None = None,
     whole_game: bool = False,
     threads: int | None = None,
     memory: int | None = None,
@@ -49,6 +50,9 @@ def generate(
     `Progress`. Ctrl-C, or an exception from that function, stops the work and is raised here.
     Finished tables are kept, and the same call resumes.
     """
+    names = [tables] if isinstance(tables, str) else [] if tables is None else list(tables)
+    if tables is not None and not names and up_to is None and not whole_game:
+        raise InputError("tables is empty; name some, or leave it out to build every endgame")
     printer = Printer(sys.stderr) if progress and not callable(progress) and sys.stderr else None
     show = progress if callable(progress) else printer
 
@@ -58,7 +62,7 @@ def generate(
 
     keywords = {
         "up_to": up_to,
-        "tables": [tables] if isinstance(tables, str) else list(tables),
+        "tables": names,
         "whole_game": whole_game,
         "threads": threads,
         "memory": memory,

@@ -70,6 +70,7 @@ def test_repair_rebuilds_a_damaged_table(copy: Path) -> None:
         ({"up_to": 2}, mlyn.InputError, "3 or more"),
         ({"up_to": -3}, mlyn.InputError, "up_to: -3 is negative"),
         ({"up_to": "3"}, TypeError, "up_to"),
+        ({"tables": [], "memory": 1}, mlyn.InputError, "tables is empty"),
         ({"tables": "10-3"}, mlyn.InputError, "10-3"),
         ({"up_to": 3, "threads": 0}, mlyn.InputError, "threads"),
         ({"up_to": 3, "memory": 1}, mlyn.LimitError, "memory"),
