@@ -1,5 +1,6 @@
 import _thread
 import random
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -130,6 +131,8 @@ def test_other_threads_run_and_can_interrupt(nine: Tablebase) -> None:
 
     thread = threading.Thread(target=lambda: entered.wait(60) and _thread.interrupt_main())
     thread.start()
+    # A test run in the background starts with the signal ignored.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1000)
     sys.setprofile(on_call)
@@ -140,3 +143,4 @@ def test_other_threads_run_and_can_interrupt(nine: Tablebase) -> None:
         sys.setprofile(None)
         sys.setswitchinterval(interval)
         thread.join()
+        signal.signal(signal.SIGINT, handler)
