@@ -24,15 +24,25 @@ pub(super) fn overhead(threads: usize) -> u64 {
 
 /// The size of a file as `generate` writes it.
 pub(super) fn file_bytes(rules: RuleSet, (table, product): FileId) -> u64 {
-    let bits_per_slot = match product {
-        Product::Wdl => 0.6,
-        Product::Depth => 1.8,
+    let share = match product {
+        Product::Wdl => 0.15,
+        Product::Depth => 0.85,
         Product::Bans => {
             let sets = Item::ban_sets(rules, table).into_iter().flatten();
             return sets.flat_map(|set| set.sizes(rules)).sum::<usize>() as u64 / 3;
         }
     };
-    256 + (table.layout().slots() as f64 * bits_per_slot / 8.0) as u64
+    // With few men flying draws most positions, and draws take almost no room.
+    let bits_per_slot = match (table.most_men(), rules.diagonals) {
+        _ if !rules.flying => 4.0,
+        (3, _) => 2.5,
+        (4, false) => 0.12,
+        (5, false) => 0.06,
+        (6, false) => 1.2,
+        (4 | 5, true) => 0.9,
+        _ => 3.1,
+    };
+    256 + (table.layout().slots() as f64 * share * bits_per_slot / 8.0) as u64
 }
 
 /// The processor time that a table takes, in seconds.

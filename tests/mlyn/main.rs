@@ -12,6 +12,8 @@ mod find;
 mod format_1;
 mod game_moves;
 mod game_text;
+mod generate;
+mod known_values;
 mod mishaps;
 mod no_return;
 mod plain_solver;

@@ -1,0 +1,142 @@
+//! Tables against counts from other solvers: freshly built small ones, and the published data.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value as Json;
+
+use crate::common::{generated, mlyn, small_db};
+
+const RULE_SETS: [&str; 4] = ["nine", "nine-no-flying", "twelve", "morabaraba"];
+const CLASSES_AND_DEPTHS: [&str; 5] = [
+    "/classes/win",
+    "/classes/draw",
+    "/classes/loss",
+    "/deepest/win",
+    "/deepest/loss",
+];
+
+fn read(path: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
+}
+
+fn by_table(lines: impl IntoIterator<Item = Json>) -> HashMap<String, Json> {
+    let named = |line: Json| Some((line["table"].as_str()?.to_owned(), line));
+    lines.into_iter().filter_map(named).collect()
+}
+
+fn built(db: &Path, variant: &str) -> HashMap<String, Json> {
+    by_table(
+        mlyn(db, &["stats", "--json", "--variant", variant])
+            .ok()
+            .json_lines(),
+    )
+}
+
+fn published(rules: &str) -> HashMap<String, Json> {
+    let text = read(&format!("data/{rules}.jsonl"));
+    by_table(text.lines().map(|line| serde_json::from_str(line).unwrap()))
+}
+
+/// Compares the tables that both have, and says how many those are, out of how many known.
+fn compare(known: &str, columns: &[&str], tables: &HashMap<String, Json>) -> (usize, usize) {
+    let text = read(&format!("tests/data/reference/{known}.tsv"));
+    let rows: Vec<Vec<&str>> = (text.lines().filter(|line| !line.starts_with('#')))
+        .map(|line| line.split('\t').collect())
+        .collect();
+    let mut compared = 0;
+    for row in &rows {
+        let Some(stats) = tables.get(row[0]) else {
+            continue;
+        };
+        let cell = |column: &&str| {
+            stats
+                .pointer(column)
+                .unwrap()
+                .to_string()
+                .replace("null", "-")
+        };
+        assert_eq!(
+            columns.iter().map(cell).collect::<Vec<_>>(),
+            row[1..],
+            "{known} {}",
+            row[0]
+        );
+        compared += 1;
+    }
+    (compared, rows.len())
+}
+
+fn compare_counts(rules: &str, tables: &HashMap<String, Json>) -> (usize, usize) {
+    let positions = ["/positions/win", "/positions/draw", "/positions/loss"];
+    compare(
+        rules,
+        &[&positions[..], &CLASSES_AND_DEPTHS, &["/plies_total"]].concat(),
+        tables,
+    )
+}
+
+/// The plies to White's win from the empty board, or `None` for a draw.
+fn start_value(tables: &HashMap<String, Json>, men: u8) -> Option<u64> {
+    let start = &tables[&format!("0-0-{men}-{men}")];
+    assert_eq!(start["positions"]["loss"], 0);
+    start["deepest"]["win"].as_u64()
+}
+
+#[test]
+fn games_of_four_men_have_the_known_counts() {
+    for rules in RULE_SETS {
+        let tables = built(&small_db(rules), rules);
+        let expected = if rules == "nine-no-flying" {
+            4
+        } else {
+            tables.len()
+        };
+        assert_eq!(compare_counts(rules, &tables).0, expected, "{rules}");
+    }
+    assert_eq!(start_value(&built(&small_db("lasker"), "lasker"), 4), None);
+}
+
+#[test]
+fn bans_give_the_known_counts() {
+    let tables = built(&generated("--variant morabaraba --table 5-4"), "morabaraba");
+    assert_eq!(compare_counts("morabaraba", &tables).0, 8);
+}
+
+#[test]
+fn new_tables_have_the_published_hashes() {
+    for rules in RULE_SETS {
+        let published = published(rules);
+        for (table, stats) in built(&small_db(rules), rules) {
+            assert_eq!(stats["hash"], published[&table]["hash"], "{rules} {table}");
+        }
+    }
+}
+
+#[test]
+fn the_published_data_has_every_known_count() {
+    for rules in RULE_SETS {
+        let (compared, known) = compare_counts(rules, &published(rules));
+        assert_eq!(compared, known, "{rules}");
+    }
+    assert_eq!(
+        compare("published-nine", &CLASSES_AND_DEPTHS, &published("nine")),
+        (49, 49)
+    );
+}
+
+/// From Gévay and Danner, arXiv 1408.0032, whose "Morabaraba" is `twelve`.
+#[test]
+fn the_published_data_has_the_known_starts() {
+    let twelve = published("twelve");
+    let values: Vec<_> = (3..=12)
+        .map(|men| start_value(&twelve, men).unwrap_or(0))
+        .collect();
+    assert_eq!(values, [9, 0, 0, 0, 45, 53, 43, 51, 45, 49]);
+    let nine = published("nine");
+    assert_eq!(
+        [3, 4, 9].map(|men| start_value(&nine, men)),
+        [Some(23), None, None]
+    );
+}
