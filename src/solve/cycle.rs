@@ -14,11 +14,13 @@ use super::pass::{Cells, Input, Shape, Sheet};
 use super::simd::Finish;
 use super::{Item, Slab, Solver, Supply, locked, write_to};
 use crate::Result;
-use crate::index::TableId;
 use crate::index::ring::RINGS;
+use crate::index::{Matrix, TableId};
 
 /// Following one change costs about as much as sweeping this many slots.
-const SLOTS_PER_CHANGE: u64 = 300;
+const SLOTS_PER_CHANGE: usize = 380;
+/// Making the offers to one row costs about as much as sweeping this many more.
+const SLOTS_PER_ROW: usize = 30;
 
 /// One table of a cycle.
 pub struct Side {
@@ -65,7 +67,10 @@ fn with_twin(sides: &mut [Side], number: usize) -> (&mut Side, Option<&Side>) {
 impl Solver {
     /// Brings one or two sides to their true values.
     pub(super) fn settle(&self, sides: &mut [Side], supply: &dyn Supply) -> Result<()> {
-        let most_changes = (sides[0].table.layout().slots() / SLOTS_PER_CHANGE) as usize;
+        let layout = sides[0].table.layout();
+        let rows = |matrix: &Matrix| RINGS.size(matrix.rows) + RINGS.size(matrix.columns);
+        let rows: usize = layout.matrices().iter().map(rows).sum();
+        let most_changes = (layout.slots() as usize + rows * SLOTS_PER_ROW) / SLOTS_PER_CHANGE;
         // What the last turn changed, if it is known and little.
         let mut changes: Option<Vec<Change>> = None;
         for turn in 0.. {
