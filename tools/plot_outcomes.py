@@ -1,6 +1,6 @@
 """Draws the outcomes of the tables with no men in hand, from data/*.jsonl, as an SVG picture.
 
-    python tools/plot_outcomes.py > docs/outcomes.svg
+python tools/plot_outcomes.py > docs/outcomes.svg
 """
 
 import json
@@ -53,7 +53,11 @@ def panel(name: str, shares: Shares) -> Iterator[str]:
 
 
 def legend() -> Iterator[str]:
-    lines = ["Rows: men of the side to move.", "Columns: men of the other side.", "Each square, from the top:"]
+    lines = [
+        "Rows: men of the side to move.",
+        "Columns: men of the other side.",
+        "Each square, from the top:",
+    ]
     for number, line in enumerate(lines):
         yield text(MARGIN, MARGIN + 16 + 20 * number, line, 'font-size="13"')
     for number, (outcome, colour) in enumerate(COLOURS.items()):

@@ -14,8 +14,8 @@ use crate::store::{Folder, Part};
 use crate::{Error, Result, Rules};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-/// The least memory that `--verify` is given, and the most that makes it faster.
-const VERIFY_BYTES: [u64; 2] = [64 << 20, 1 << 30];
+/// The least memory that `--verify` is given.
+const VERIFY_BYTES: u64 = 64 << 20;
 
 /// Builds the selected tables and those they need in `database`, skipping what is there.
 ///
@@ -106,10 +106,10 @@ impl Generation {
     pub(super) fn check_memory(&self, jobs: &[&Job], options: &GenerateOptions) -> Result<u64> {
         let limit = options.memory.unwrap_or_else(estimate::default_memory);
         let Some(largest) = jobs.iter().max_by_key(|job| job.memory(self.threads())) else {
-            return Ok(VERIFY_BYTES[0]);
+            return Ok(VERIFY_BYTES);
         };
         let solving = largest.memory(self.threads());
-        let needed = solving + options.verify.map_or(0, |_| VERIFY_BYTES[0]);
+        let needed = solving + options.verify.map_or(0, |_| VERIFY_BYTES);
         if needed > limit {
             return Err(Error::Limit(format!(
                 "table {} needs {} of memory ({needed} bytes), but the limit is {}; raise --memory, \
@@ -119,7 +119,7 @@ impl Generation {
                 size(limit),
             )));
         }
-        Ok((limit - solving).min(VERIFY_BYTES[1]))
+        Ok(limit - solving)
     }
 
     fn check_disk(&self, cost: Cost, options: &GenerateOptions) -> Result<()> {

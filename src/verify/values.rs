@@ -21,7 +21,8 @@ const THREAD_BYTES: u64 = MEMO_BYTES as u64 + (3 << 20);
 const LEAST_CACHE: u64 = 12 << 20;
 /// Enough for a cluster's successors. More would only be fresh memory, which is slow to touch.
 const CLUSTER_CACHE: u64 = 24 << 20;
-const MOST_CACHE: u64 = 512 << 20;
+/// Enough where no ban is met, as the pages are then checked in order.
+const ORDERLY_CACHE: u64 = 512 << 20;
 
 /// Is told how many batches of how many are done, from any thread. An error stops the check.
 pub type Watch<'a> = &'a (dyn Fn(u64, u64) -> Result<()> + Sync);
@@ -141,10 +142,11 @@ impl<'a> Check<'a> {
                 least.div_ceil(1 << 20)
             )));
         };
-        let useful = if self.is_clustered() && !has_bans(self.folder.rules(), self.table) {
-            CLUSTER_CACHE
-        } else {
-            MOST_CACHE
+        // A search under bans wanders through many smaller tables, and uses all that it is given.
+        let useful = match has_bans(self.folder.rules(), self.table) {
+            true => u64::MAX,
+            false if self.is_clustered() => CLUSTER_CACHE,
+            false => ORDERLY_CACHE,
         };
         // Pages differ in size, so the heap holds gaps between them.
         let affordable = (each - THREAD_BYTES) / 3 * 2;
