@@ -29,7 +29,7 @@ pub(super) fn file_bytes(rules: RuleSet, (table, product): FileId) -> u64 {
         Product::Depth => 0.85,
         Product::Bans => {
             let sets = Item::ban_sets(rules, table).into_iter().flatten();
-            return sets.flat_map(|set| set.sizes(rules)).sum::<usize>() as u64 / 3;
+            return sets.flat_map(|set| set.sizes(rules)).sum::<usize>() as u64 / 5;
         }
     };
     // With few men flying draws most positions, and draws take almost no room.
@@ -48,9 +48,9 @@ pub(super) fn file_bytes(rules: RuleSet, (table, product): FileId) -> u64 {
 /// The processor time that a table takes, in seconds.
 pub(super) fn cpu_seconds(rules: RuleSet, table: TableId) -> f64 {
     let nanoseconds = match table.is_cyclic(rules) {
-        true if rules.no_return && table.mover >= 7 => 60.0,
-        true => 30.0,
-        false => 7.0,
+        true if rules.no_return && table.mover >= 7 => 70.0,
+        true => 28.0,
+        false => 9.0,
     };
     0.01 + table.layout().slots() as f64 * nanoseconds / 1e9
 }

@@ -178,9 +178,17 @@ impl Search<'_> {
 
     fn test_moves(&mut self, position: &Position, target: Score) -> Result<Bounds, Stop> {
         let reply_target = target_of_reply(target);
+        // Where the waiting side alone is banned, the table has said that every move would fail
+        // without that ban. So the moves that end it need no look-up.
+        let only_waiter_banned = !position.capture_pending()
+            && position.ban(position.turn()).is_none()
+            && position.has_ban();
         let mut best = Bounds {
             least: -WON,
-            most: -WON,
+            most: match only_waiter_banned {
+                true => self.in_table(position, target)?.most,
+                false => -WON,
+            },
         };
         let mut reaches_target = |reply: Bounds| {
             let bounds = reply.one_ply_earlier();
@@ -195,6 +203,9 @@ impl Search<'_> {
         let mut open = Vec::new();
         for mv in position.legal_moves() {
             let next = position.play_unchecked(mv);
+            if only_waiter_banned && next.ban(next.turn()).is_none() {
+                continue;
+            }
             let reply = self.without_search(&next, reply_target)?;
             if !reply.settle(reply_target) {
                 open.push(next);
