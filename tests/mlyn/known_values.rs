@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
+use mlyn::Rules;
 use serde_json::Value as Json;
 
-use crate::common::{generated, mlyn, small_db};
+use crate::common::{generated, mlyn, scratch, small_db};
 
 const RULE_SETS: [&str; 4] = ["nine", "nine-no-flying", "twelve", "morabaraba"];
 const CLASSES_AND_DEPTHS: [&str; 5] = [
@@ -88,12 +89,7 @@ fn start_value(tables: &HashMap<String, Json>, men: u8) -> Option<u64> {
 fn games_of_four_men_have_the_known_counts() {
     for rules in RULE_SETS {
         let tables = built(&small_db(rules), rules);
-        let expected = if rules == "nine-no-flying" {
-            4
-        } else {
-            tables.len()
-        };
-        assert_eq!(compare_counts(rules, &tables).0, expected, "{rules}");
+        assert_eq!(compare_counts(rules, &tables).0, tables.len(), "{rules}");
     }
     assert_eq!(start_value(&built(&small_db("lasker"), "lasker"), 4), None);
 }
@@ -106,7 +102,7 @@ fn bans_give_the_known_counts() {
 
 #[test]
 fn new_tables_have_the_published_hashes() {
-    for rules in RULE_SETS {
+    for rules in RULE_SETS.into_iter().chain(["lasker"]) {
         let published = published(rules);
         for (table, stats) in built(&small_db(rules), rules) {
             assert_eq!(stats["hash"], published[&table]["hash"], "{rules} {table}");
@@ -134,9 +130,64 @@ fn the_published_data_has_the_known_starts() {
         .map(|men| start_value(&twelve, men).unwrap_or(0))
         .collect();
     assert_eq!(values, [9, 0, 0, 0, 45, 53, 43, 51, 45, 49]);
-    let nine = published("nine");
-    assert_eq!(
-        [3, 4, 9].map(|men| start_value(&nine, men)),
-        [Some(23), None, None]
-    );
+    for (rules, men) in [("nine", 9), ("lasker", 10)] {
+        let tables = published(rules);
+        let values = [3, 4, men].map(|men| start_value(&tables, men));
+        assert_eq!(values, [Some(23), None, None], "{rules}");
+    }
+}
+
+#[cfg(feature = "books")]
+#[test]
+fn the_books_have_the_known_first_moves() {
+    let corners = |middle: u64, others: u64| [Some(middle), Some(others), None, None];
+    for (rules, plies) in [
+        ("nine", [None; 4]),
+        ("lasker", [None; 4]),
+        ("twelve", corners(49, 69)),
+        // No outside source has these; they are the figures of docs/results.md.
+        ("nine-no-flying", [None; 4]),
+        ("twelve --men 11", corners(45, 61)),
+        ("morabaraba", corners(49, 61)),
+        ("eleven", corners(47, 59)),
+    ] {
+        let args = format!("opening --json --variant {rules}");
+        let args: Vec<&str> = args.split(' ').collect();
+        let answer = mlyn(scratch().path(), &args).ok().json();
+        assert_eq!(answer["source"], "book");
+        let moves = answer["moves"].as_array().unwrap();
+        for (point, plies) in ["b2", "a1", "d2", "d1"].into_iter().zip(plies) {
+            let found = moves.iter().find(|found| found["move"] == point).unwrap();
+            let outcome = if plies.is_some() { "win" } else { "draw" };
+            assert_eq!(found["outcome"], outcome, "{rules} {point}");
+            assert_eq!(found["plies"].as_u64(), plies, "{rules} {point}");
+        }
+    }
+}
+
+#[test]
+fn the_games_in_the_results_end_at_the_published_depth() {
+    let results = read("docs/results.md");
+    let games: Vec<Vec<&str>> = (results.lines())
+        .filter(|line| line.contains("| `1. ") && line.starts_with("| `--variant"))
+        .map(|line| line.split('`').skip(1).step_by(2).collect())
+        .collect();
+    assert!(games.len() >= 4);
+    for game in games {
+        let options: Vec<&str> = game[0].split(' ').collect();
+        let mut rules: Rules = options[1].parse().unwrap();
+        if let Some(men) = options.get(3) {
+            rules = rules.with_men(men.parse().unwrap()).unwrap();
+        }
+        let moves: Vec<&str> = game[1].split(' ').filter(|w| !w.ends_with('.')).collect();
+        let end = mlyn(
+            scratch().path(),
+            &[&["opening"], &options[..], &moves].concat(),
+        )
+        .ok();
+        let (winner, longest) = [("Black", "loss"), ("White", "win")][moves.len() % 2];
+        assert!(end.stdout.contains(&format!("{winner} has won")), "{end:?}");
+        let start = &published(&rules.rule_set().name())[&format!("0-0-{0}-{0}", rules.men())];
+        assert_eq!(start["deepest"][longest], moves.len(), "{rules}");
+    }
 }
