@@ -7,8 +7,8 @@
 
 use std::error::Error;
 
-use mlyn::study::drawing::Ranking;
-use mlyn::study::search::Search;
+use mlyn::play::drawing::Ranking;
+use mlyn::play::search::Search;
 use mlyn::{Move, Outcome, Position, Rules, Side, Tablebase, Value};
 use rand::SeedableRng;
 use rand::seq::{IteratorRandom, SliceRandom};

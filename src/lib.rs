@@ -33,13 +33,22 @@ pub mod build;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(any(feature = "cli", feature = "study"))]
+#[doc(hidden)]
+pub mod engine;
 mod error;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
 pub mod index;
+#[cfg(any(feature = "cli", feature = "study"))]
+#[doc(hidden)]
+pub mod play;
 #[doc(hidden)]
 pub mod probe;
+#[cfg(any(feature = "cli", feature = "study"))]
+#[doc(hidden)]
+pub mod record;
 #[cfg(feature = "generate")]
 mod solve;
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! A session of the engine protocol: every reply is one line, and the engine stays ready.
 #![no_main]
 
-use mlyn::study::engine::{Client, Command, Engine};
+use mlyn::engine::{Client, Command, Engine};
 use mlyn_fuzz::setting_for;
 
 const DATABASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/data/format-1/plain");

@@ -1,7 +1,7 @@
 //! Game records: a game that is read without a fault must be written so that it reads back.
 #![no_main]
 
-use mlyn::study::record::{Game, read_games};
+use mlyn::record::{Game, read_games};
 use mlyn_fuzz::setting_for;
 
 fn moves(game: &Game) -> Vec<mlyn::Move> {

@@ -1,6 +1,7 @@
 //! Making a database: what to build and in which order, the files, and the locks around them.
 
 mod ban_file;
+mod book_writer;
 mod claim;
 mod estimate;
 mod generate;
@@ -18,6 +19,7 @@ mod stopwatch;
 mod table_files;
 mod worker;
 
+pub use book_writer::write_book;
 pub use estimate::{default_memory, size, thread_pool};
 pub use generate::{Generation, generate};
 pub use inventory::Inventory;

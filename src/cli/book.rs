@@ -8,7 +8,7 @@ use super::context::Context;
 use super::failure::Done;
 use super::output::{Output, counted, size};
 use crate::Error;
-use crate::probe::write_book;
+use crate::build::write_book;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::context::Context;
 use super::failure::Done;
 use super::output::Output;
-use crate::study::engine::{Client, Command, Engine, MAX_LINE_BYTES};
+use crate::engine::{Client, Command, Engine, MAX_LINE_BYTES};
 use crate::{Error, Result};
 
 /// How many lines are read ahead of the one being answered.

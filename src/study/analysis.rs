@@ -1,6 +1,6 @@
 //! What each ply of a game did to its value.
 
-use super::record::{Game, Ply};
+use crate::record::{Game, Ply};
 use crate::{Error, Move, Outcome, Result, Tablebase, Value};
 
 /// A ply that made the outcome worse for its player.

@@ -1,7 +1,7 @@
 //! Adding the verdicts to a game, as marks and comments.
 
 use super::analysis::Verdict;
-use super::record::{GLYPHS, Game, Note, Ply};
+use crate::record::{GLYPHS, Game, Note, Ply};
 use crate::{Move, Notation};
 
 /// Begins each comment that is added, so that annotating again replaces it.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use mlyn::study::record::{Note, read_games};
+use mlyn::record::{Note, read_games};
 use mlyn::{Move, Notation, Outcome, Position, Rules, Value};
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;

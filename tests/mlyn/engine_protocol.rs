@@ -1,6 +1,6 @@
 //! The engine's commands, options and answers to bad lines.
 
-use mlyn::study::engine::{Client, Command, Engine, MAX_LINE_BYTES};
+use mlyn::engine::{Client, Command, Engine, MAX_LINE_BYTES};
 use mlyn::{Notation, Rules};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -1,6 +1,6 @@
 //! Reading game records.
 
-use mlyn::study::record::{Game, MAX_GAME_TOKENS, MAX_RECORD_BYTES, Note, read_games};
+use mlyn::record::{Game, MAX_GAME_TOKENS, MAX_RECORD_BYTES, Note, read_games};
 use mlyn::{Notation, Rules, Side};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -12,9 +12,9 @@ use super::context::Context;
 use super::failure::{BAD_INPUT, Done, Failure};
 use super::output::{Output, note};
 use crate::game::RuleSet;
+use crate::record::{Game, MAX_RECORD_BYTES, Record};
 use crate::study::analysis::Verdict;
 use crate::study::annotate::annotate;
-use crate::study::record::{Game, MAX_RECORD_BYTES, Record};
 use crate::{Error, Result, Rules, Tablebase};
 use report::Report;
 

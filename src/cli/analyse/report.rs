@@ -6,9 +6,9 @@ use crate::cli::context::Context;
 use crate::cli::failure::Done;
 use crate::cli::output::{Output, counted, note};
 use crate::probe::table_of;
+use crate::record::{Game, Ply};
 use crate::study::analysis::{Mistake, Verdict};
 use crate::study::annotate::{SANMILL_ONLY, some_moves};
-use crate::study::record::{Game, Ply};
 use crate::{Outcome, Position, Side, Value};
 
 const UNKNOWN: &str = "unknown";

@@ -8,7 +8,7 @@ use super::output::Output;
 use super::probe::Prober;
 use super::probe::report::Report;
 use crate::game::draw_board;
-use crate::study::drawing::Ranking;
+use crate::play::drawing::Ranking;
 use crate::{Error, Move, Notation, Outcome, Point, Position, Result, Value};
 
 /// A line without a depth to run down is cut after this many plies.

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use crate::cli::context::Context;
 use crate::cli::failure::Done;
 use crate::cli::output::{Output, counted};
-use crate::study::drawing::{Ranking, Share};
+use crate::play::drawing::{Ranking, Share};
 use crate::{Answer, Move, Notation, Outcome, Position, Result, Side, Source, Tablebase, Value};
 
 const NO_DEPTH: &str = "Some depths are unknown, as a .depth file is missing; without them a \

@@ -5,8 +5,8 @@ use serde_json::{Value as Json, json};
 use super::database::Database;
 use super::query::Query;
 use super::view::{move_json, problem, rules_json, side_name, value_json};
+use crate::record::{Game, Note, Record};
 use crate::study::analysis::analyse;
-use crate::study::record::{Game, Note, Record};
 use crate::{Error, Notation, Position, Result, Side, Value};
 
 /// The most games of one record that the page offers.

@@ -11,9 +11,9 @@ use super::{assets, game, view};
 use crate::cli::context::describe_database;
 use crate::cli::probe::{answer_json, report::Report};
 use crate::cli::stats::TableStats;
+use crate::play::player::{Basis, Effort, Player};
+use crate::play::search::MAX_DEPTH;
 use crate::store::Part;
-use crate::study::play::{Basis, Effort, Player};
-use crate::study::search::MAX_DEPTH;
 use crate::{Error, Position, Result};
 
 /// A route's answer, from the request's parameters and body.

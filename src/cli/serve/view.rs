@@ -9,8 +9,8 @@ use serde_json::{Map, Value as Json, json};
 use super::database::Database;
 use super::http::MAX_BODY_BYTES;
 use super::query::Query;
+use crate::play::drawing::{Ranking, Share};
 use crate::study::analysis::Verdict;
-use crate::study::drawing::{Ranking, Share};
 use crate::{
     Error, Move, Notation, Outcome, Point, Position, Result, Rules, Side, Tablebase, Value,
 };

@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::line::Line;
-use crate::study::play::Choice;
-use crate::study::search::{MAN, Score};
+use crate::play::player::Choice;
+use crate::play::search::{MAN, Score};
 use crate::{Move, Notation, Outcome, Position, Side};
 
 /// Sanmill's scale: 5 for a man, and a forced win above 48.

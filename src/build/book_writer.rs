@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::book::{Book, assemble, tables_in_book};
 use crate::index::TableId;
+use crate::probe::book::{Book, assemble, tables_in_book};
 use crate::store::{
     Compressor, Effort, FileWriter, Folder, Part, StagedFile, TableFile, page_count, page_hash,
     table_hash,

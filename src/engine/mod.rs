@@ -12,8 +12,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::play::Player;
-use super::search::{self, Score};
+use crate::play::player::Player;
+use crate::play::search::{self, Score};
 use crate::{Notation, Result, Rules, Tablebase};
 use line::{Line, Refusal};
 use options::Options;

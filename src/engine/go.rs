@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::line::Refusal;
 use super::{Client, Engine, Go, inform, report};
-use crate::study::play::{Basis, Choice, Effort};
-use crate::study::search::{MAX_DEPTH, Score};
+use crate::play::player::{Basis, Choice, Effort};
+use crate::play::search::{MAX_DEPTH, Score};
 use crate::{Error, Outcome, Position, Side};
 
 /// Keeps a search short where the client gives neither `nodes`, `movetime` nor `infinite`.

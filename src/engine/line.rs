@@ -1,7 +1,7 @@
 //! The game that `position` describes.
 
 use super::command::split_at_word;
-use crate::study::record::lift_for_sanmill;
+use crate::record::lift_for_sanmill;
 use crate::{Move, Notation, Position, Rules};
 
 /// A position and how play reached it.
