@@ -37,6 +37,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod engine;
 mod error;
+#[cfg(feature = "cli")]
+mod explorer;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]

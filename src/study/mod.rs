@@ -3,3 +3,4 @@
 pub mod analysis;
 pub mod annotate;
 pub mod find;
+pub mod report;

@@ -6,9 +6,9 @@ use super::context::Context;
 use super::failure::{Done, Failure};
 use super::output::Output;
 use super::probe::Prober;
-use super::probe::report::Report;
 use crate::game::draw_board;
 use crate::play::drawing::Ranking;
+use crate::study::report::Report;
 use crate::{Error, Move, Notation, Outcome, Point, Position, Result, Value};
 
 /// A line without a depth to run down is cut after this many plies.

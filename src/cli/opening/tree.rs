@@ -7,7 +7,7 @@ use crate::cli::context::Context;
 use crate::cli::failure::{Done, Failure};
 use crate::cli::output::{Output, grouped};
 use crate::cli::probe::Prober;
-use crate::cli::probe::report::{Report, verdict};
+use crate::study::report::{Report, verdict};
 use crate::{Error, Move, Notation, Point, Position, Result, Source, Value};
 
 /// The most openings that are listed. Seven plies from the empty board give about a million.

@@ -2,7 +2,7 @@
 
 mod lines;
 mod listing;
-pub mod report;
+mod report;
 
 use std::cell::OnceCell;
 use std::fs::File;
@@ -19,11 +19,10 @@ use super::output::{Output, counted, note, size};
 use crate::build::Generation;
 use crate::index::TableId;
 use crate::probe::table_of;
+use crate::study::report::Report;
 use crate::{Error, GenerateOptions, Position, Result, Tablebase, TablebaseOptions};
 use lines::Lines;
 use listing::Listing;
-use report::Report;
-pub use report::answer_json;
 
 /// The most positions whose moves are looked up together.
 const BATCH: usize = 8192;

@@ -1,110 +1,15 @@
-//! A position's answer, as JSON and for people.
-
-use serde_json::{Value as Json, json};
+//! A position's answer, printed.
 
 use crate::cli::context::Context;
 use crate::cli::failure::Done;
-use crate::cli::output::{Output, counted};
-use crate::play::drawing::{Ranking, Share};
-use crate::{Answer, Move, Notation, Outcome, Position, Result, Side, Source, Tablebase, Value};
+use crate::cli::output::Output;
+use crate::study::report::{Report, verdict};
+use crate::{Move, Notation, Outcome, Position, Side, Source, Value};
 
 const NO_DEPTH: &str = "Some depths are unknown, as a .depth file is missing; without them a \
                         winning move need not make progress.";
 
-/// The object that `probe --json` prints.
-pub fn answer_json(tablebase: &Tablebase, position: &Position, notation: Notation) -> Result<Json> {
-    let answer = tablebase.best_moves(position)?;
-    Ok(Report::with_shares(tablebase, position, &answer)?.json(notation))
-}
-
-/// `White wins in 13 plies`, `Black wins` or `Draw`, for a value from the side of `turn`.
-pub fn verdict(turn: Side, value: Value) -> String {
-    let winner = match value.outcome() {
-        Outcome::Win => turn,
-        Outcome::Loss => !turn,
-        Outcome::Draw => return "Draw".into(),
-    };
-    match value.plies() {
-        None => format!("{winner} wins"),
-        Some(0) => format!("{winner} has won"),
-        Some(plies) => format!("{winner} wins in {}", counted(plies.into(), "ply", "plies")),
-    }
-}
-
-/// What is printed for one position.
-pub struct Report {
-    /// The position.
-    pub position: Position,
-    /// Its value for the side to move.
-    pub value: Value,
-    /// Where that came from.
-    pub source: Source,
-    /// Its moves, best first, unless they were left out.
-    pub moves: Option<Vec<(Move, Value)>>,
-    /// For the first of those moves, if they draw: how many of the replies lose.
-    pub shares: Vec<Share>,
-}
-
 impl Report {
-    /// A position with all its moves.
-    pub fn new(position: &Position, answer: &Answer) -> Report {
-        Report {
-            moves: Some(answer.moves().to_vec()),
-            ..Report::without_moves(position, answer.value(), answer.source())
-        }
-    }
-
-    /// A position with all its moves, the drawing ones by their share of losing replies.
-    pub fn with_shares(
-        tablebase: &Tablebase,
-        position: &Position,
-        answer: &Answer,
-    ) -> Result<Report> {
-        let Ranking { moves, shares } = Ranking::of(tablebase, position, answer)?;
-        Ok(Report {
-            moves: Some(moves),
-            shares,
-            ..Report::without_moves(position, answer.value(), answer.source())
-        })
-    }
-
-    /// A position with only its value.
-    pub fn without_moves(position: &Position, value: Value, source: Source) -> Report {
-        Report {
-            position: *position,
-            value,
-            source,
-            moves: None,
-            shares: Vec::new(),
-        }
-    }
-
-    /// The object that `probe --json` prints.
-    pub fn json(&self, notation: Notation) -> Json {
-        let mut object = json!({
-            "rules": self.position.rules().rule_set().name(),
-            "position": notation.format_position(&self.position),
-            "source": self.source.name(),
-            "outcome": self.value.outcome().name(),
-            "plies": self.value.plies(),
-        });
-        if let Some(moves) = &self.moves {
-            let describe = |&(mv, value): &(Move, Value)| {
-                json!({
-                    "move": notation.format_move(mv),
-                    "outcome": value.outcome().name(),
-                    "plies": value.plies(),
-                })
-            };
-            object["moves"] = moves.iter().map(describe).collect();
-            for (index, share) in self.shares.iter().enumerate() {
-                object["moves"][index]["losing_share"] = share.fraction().into();
-            }
-        }
-        object["fen"] = self.position.fen().into();
-        object
-    }
-
     /// Prints the JSON object, or the board, the value and the moves.
     pub fn print(&self, context: &Context, out: &mut Output) -> Done {
         let notation = context.notation;

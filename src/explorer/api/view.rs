@@ -6,14 +6,16 @@ use std::cmp::Reverse;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::database::Database;
-use super::http::MAX_BODY_BYTES;
 use super::query::Query;
+use crate::explorer::database::Database;
 use crate::play::drawing::{Ranking, Share};
 use crate::study::analysis::Verdict;
 use crate::{
     Error, Move, Notation, Outcome, Point, Position, Result, Rules, Side, Tablebase, Value,
 };
+
+/// The most bytes of a request's body.
+pub const MAX_BODY_BYTES: usize = 1 << 20;
 
 /// What does not change while the page is open.
 pub fn setup(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
@@ -22,8 +24,8 @@ pub fn setup(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
         json!({"name": query.notation.point_name(point), "x": file, "y": 6 - rank})
     });
     let mut variants: Vec<Rules> = Rules::variants().map(|(_, rules)| rules).collect();
-    if !variants.contains(&database.context.rules) {
-        variants.push(database.context.rules);
+    if !variants.contains(&database.rules) {
+        variants.push(database.rules);
     }
     Ok(json!({
         "notation": query.notation.to_string(),
@@ -142,7 +144,7 @@ pub fn problem(database: &Database, error: &Error) -> Json {
     match error {
         Error::Missing { table, command, .. } => json!({
             "message": format!("Some values need table {table}, which this builds:"),
-            "command": database.context.with_db_option(command),
+            "command": database.wording.command(command),
         }),
         _ => json!({"message": error.to_string(), "command": null}),
     }

@@ -1,5 +1,9 @@
 //! Connections, and the checks and limits that every request meets before its route.
 
+mod assets;
+mod dispatch;
+mod response;
+
 use std::convert::Infallible;
 use std::io;
 use std::net::{IpAddr, TcpListener};
@@ -15,14 +19,12 @@ use hyper::{Request, StatusCode, header};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::sync::Semaphore;
 
+use super::api::MAX_BODY_BYTES;
 use super::database::Database;
-use super::response::{Refusal, Response};
-use super::routes;
+use response::{Refusal, Response};
 
 /// The most bytes of a request's first line and headers.
 const MAX_HEAD_BYTES: usize = 32 << 10;
-/// The most bytes of a request's body.
-pub const MAX_BODY_BYTES: usize = 1 << 20;
 /// Further clients wait their turn.
 const MAX_CONNECTIONS: usize = 1000;
 /// How long a client may take over a head or a body, and how long an idle connection is kept.
@@ -86,7 +88,7 @@ async fn answer(
     }
     let (head, body) = request.into_parts();
     let body = read_body(body).await?;
-    let work = tokio::task::spawn_blocking(move || routes::respond(&database, &head, &body));
+    let work = tokio::task::spawn_blocking(move || dispatch::respond(&database, &head, &body));
     work.await.unwrap_or_else(|_| {
         Err(Refusal::new(
             StatusCode::INTERNAL_SERVER_ERROR,

@@ -2,9 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::database::Database;
 use super::query::Query;
 use super::view::{move_json, problem, rules_json, side_name, value_json};
+use crate::explorer::database::Database;
 use crate::record::{Game, Note, Record};
 use crate::study::analysis::analyse;
 use crate::{Error, Notation, Position, Result, Side, Value};

@@ -6,18 +6,31 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::cli::context::Context;
 use crate::game::RuleSet;
 use crate::store::Folder;
-use crate::{Result, Rules, Tablebase, TablebaseOptions};
+use crate::{Error, Notation, Result, Rules, Tablebase, TablebaseOptions};
 
 /// The decoded pages that each rule set in use may keep.
 const CACHE_BYTES: u64 = 64 << 20;
 /// The coarsest time stamps of any common file system.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
+/// What only the front end can say, as it knows how it was started.
+pub trait Wording: Send + Sync {
+    /// An error's message, with the way out.
+    fn error(&self, error: &Error) -> String;
+    /// An `mlyn` command, completed so that it works on this database.
+    fn command(&self, command: &str) -> String;
+    /// What the folder `db` holds.
+    fn contents(&self, db: &Path) -> String;
+}
+
 pub struct Database {
-    pub context: Context,
+    /// The rules of a request that names none.
+    pub rules: Rules,
+    /// The notation of a request that names none.
+    pub notation: Notation,
+    pub wording: Box<dyn Wording>,
     path: PathBuf,
     options: TablebaseOptions,
     opened: Mutex<HashMap<RuleSet, Opened>>,
@@ -32,14 +45,22 @@ struct Opened {
 }
 
 impl Database {
-    pub fn new(context: &Context, books: bool) -> Result<Database> {
+    pub fn new(
+        path: PathBuf,
+        rules: Rules,
+        notation: Notation,
+        books: bool,
+        wording: Box<dyn Wording>,
+    ) -> Database {
         let options = TablebaseOptions::new().cache_bytes(CACHE_BYTES);
-        Ok(Database {
-            context: context.clone(),
-            path: context.db()?,
+        Database {
+            rules,
+            notation,
+            wording,
+            path,
             options: options.books(books),
             opened: Mutex::default(),
-        })
+        }
     }
 
     pub fn path(&self) -> &Path {

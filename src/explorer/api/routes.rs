@@ -1,55 +1,54 @@
 //! What each path answers. Only `/` and `/api/probe` are promised; `/internal/` is the page's.
 
-use hyper::StatusCode;
-use hyper::http::request::Parts;
 use serde_json::{Value as Json, json};
 
-use super::database::Database;
 use super::query::Query;
-use super::response::{Refusal, Response, json_line};
-use super::{assets, game, view};
-use crate::cli::context::describe_database;
-use crate::cli::probe::{answer_json, report::Report};
+use super::{game, view};
 use crate::cli::stats::TableStats;
+use crate::explorer::database::Database;
 use crate::play::player::{Basis, Effort, Player};
 use crate::play::search::MAX_DEPTH;
 use crate::store::Part;
+use crate::study::report::{Report, answer_json};
 use crate::{Error, Position, Result};
 
 /// A route's answer, from the request's parameters and body.
 type Answer = fn(&Database, &Query, &[u8]) -> Result<Json>;
 
-const READ: &str = "GET, HEAD";
 /// The positions that a reply may search where the tables end.
 const REPLY_NODES: u64 = 300_000;
 
-pub fn respond(database: &Database, head: &Parts, body: &[u8]) -> Result<Response, Refusal> {
-    let allow = |methods: &'static str| {
-        let allowed = (methods.split(", ")).any(|method| head.method == method);
-        (allowed.then_some(())).ok_or_else(|| Refusal::wrong_method(methods))
-    };
-    let (methods, parameters, answer): (_, &[&str], Answer) = match head.uri.path() {
-        "/api/probe" => (READ, &["position", "moves"], probe),
-        "/internal/setup" => (READ, &[], view::setup),
-        "/internal/view" => (READ, &["position"], view::view),
-        "/internal/move" => (READ, &["position", "move"], view::read_move),
-        "/internal/reply" => ("POST", &["position"], reply),
-        "/internal/stats" => (READ, &[], stats),
-        "/internal/game" => ("POST", &["game"], game::read),
-        "/" => return allow(READ).map(|()| assets::page()),
-        path => {
-            let file = path.strip_prefix("/internal/").and_then(assets::file);
-            let routes = "no such route; the page is at /, and values at /api/probe?position=…";
-            let file = file.ok_or_else(|| Refusal::new(StatusCode::NOT_FOUND, routes))?;
-            return allow(READ).map(|()| file);
-        }
-    };
-    allow(methods)?;
-    let query = head.uri.query().unwrap_or_default();
-    Query::read(query, parameters, &database.context)
-        .and_then(|query| answer(database, &query, body))
-        .map(|answer| json_line(&answer))
-        .map_err(|error| Refusal::of(&error, database))
+pub struct Route {
+    /// Whether a request brings a body, and so is a POST.
+    pub takes_body: bool,
+    parameters: &'static [&'static str],
+    answer: Answer,
+}
+
+impl Route {
+    pub fn at(path: &str) -> Option<Route> {
+        let (takes_body, parameters, answer): (_, &[&str], Answer) = match path {
+            "/api/probe" => (false, &["position", "moves"], probe),
+            "/internal/setup" => (false, &[], view::setup),
+            "/internal/view" => (false, &["position"], view::view),
+            "/internal/move" => (false, &["position", "move"], view::read_move),
+            "/internal/reply" => (true, &["position"], reply),
+            "/internal/stats" => (false, &[], stats),
+            "/internal/game" => (true, &["game"], game::read),
+            _ => return None,
+        };
+        Some(Route {
+            takes_body,
+            parameters,
+            answer,
+        })
+    }
+
+    /// The answer to `query`, which is the part of an address after its `?`.
+    pub fn answer(&self, database: &Database, query: &str, body: &[u8]) -> Result<Json> {
+        let query = Query::read(query, self.parameters, database)?;
+        (self.answer)(database, &query, body)
+    }
 }
 
 fn probe(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
@@ -94,8 +93,8 @@ fn stats(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
     }
     let command = format!("mlyn generate {} --up-to 5", query.rules.options());
     Ok(json!({
-        "database": describe_database(database.path()),
-        "command": database.context.with_db_option(&command),
+        "database": database.wording.contents(database.path()),
+        "command": database.wording.command(&command),
         "tables": tables,
         "problems": problems,
     }))

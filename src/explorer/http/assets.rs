@@ -3,7 +3,7 @@
 use super::response::{Response, content};
 
 macro_rules! built_in {
-    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("page/", $name))),)*] };
+    ($($name:literal,)*) => { &[$(($name, include_str!(concat!("../page/", $name))),)*] };
 }
 
 const FILES: &[(&str, &str)] = built_in![
@@ -32,7 +32,10 @@ const FILES: &[(&str, &str)] = built_in![
 ];
 
 pub fn page() -> Response {
-    content("text/html; charset=utf-8", include_str!("page/index.html"))
+    content(
+        "text/html; charset=utf-8",
+        include_str!("../page/index.html"),
+    )
 }
 
 /// The script, style sheet or picture of this name.

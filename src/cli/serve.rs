@@ -1,22 +1,15 @@
 //! `mlyn serve`: the explorer page, and a JSON route that answers as `probe --json` does.
 
-mod assets;
-mod database;
-mod game;
-mod http;
-mod query;
-mod response;
-mod routes;
-mod view;
-
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::Path;
 
 use serde_json::json;
 
 use super::context::{Context, describe_database};
 use super::failure::{Done, FAILED, Failure};
 use super::output::{Output, note};
-use database::Database;
+use crate::Error;
+use crate::explorer::{self, Database, Wording};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,8 +32,23 @@ fn address(text: &str) -> Result<IpAddr, &'static str> {
         .map_err(|_| "give an IP address of this machine, such as 127.0.0.1, ::1 or 0.0.0.0")
 }
 
+impl Wording for Context {
+    fn error(&self, error: &Error) -> String {
+        self.describe(error)
+    }
+
+    fn command(&self, command: &str) -> String {
+        self.with_db_option(command)
+    }
+
+    fn contents(&self, db: &Path) -> String {
+        describe_database(db)
+    }
+}
+
 pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
-    let database = Database::new(context, !args.no_book)?;
+    let (db, wording) = (context.db()?, Box::new(context.clone()));
+    let database = Database::new(db, context.rules, context.notation, !args.no_book, wording);
     let wanted = SocketAddr::new(args.host, args.port);
     let failed = |error| {
         note(format_args!(
@@ -70,5 +78,5 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         note(describe_database(database.path()));
     }
     out.flush()?;
-    http::serve(listener, database, loopback).map_err(failed)
+    explorer::serve(listener, database, loopback).map_err(failed)
 }

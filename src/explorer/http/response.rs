@@ -6,8 +6,8 @@ use hyper::body::Bytes;
 use hyper::header::{self, HeaderValue};
 use serde_json::{Value as Json, json};
 
-use super::database::Database;
 use crate::Error;
+use crate::explorer::database::Database;
 
 pub type Response = hyper::Response<Full<Bytes>>;
 
@@ -69,10 +69,10 @@ impl Refusal {
             Error::Missing { .. } => StatusCode::NOT_FOUND,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        let mut refusal = Refusal::new(status, database.context.describe(error));
+        let mut refusal = Refusal::new(status, database.wording.error(error));
         if let Error::Missing { table, command, .. } = error {
             refusal.body["table"] = json!(table);
-            refusal.body["command"] = json!(database.context.with_db_option(command));
+            refusal.body["command"] = json!(database.wording.command(command));
         }
         refusal
     }

@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::cli::context::{Context, RuleOptions};
+use crate::cli::context::RuleOptions;
+use crate::explorer::database::Database;
 use crate::game::quote;
 use crate::{Error, Notation, Position, Result, Rules};
 
@@ -22,13 +23,13 @@ pub struct Query {
 }
 
 impl Query {
-    /// Reads the shared parameters and a route's `own`. What is left out is as in `context`.
+    /// Reads the shared parameters and a route's `own`. What is left out is as `database` has it.
     ///
     /// Any other name is refused: a misspelt `variant` must not get another game's answer.
-    pub fn read(text: &str, own: &[&str], context: &Context) -> Result<Query> {
+    pub fn read(text: &str, own: &[&str], database: &Database) -> Result<Query> {
         let mut query = Query {
-            rules: context.rules,
-            notation: context.notation,
+            rules: database.rules,
+            notation: database.notation,
             parameters: Vec::new(),
         };
         let known = [own, &SHARED].concat();
@@ -51,8 +52,8 @@ impl Query {
             diagonals: query.switch("diagonals")?,
             no_return: query.switch("no-return")?,
         };
-        query.rules = options.applied_to(context.rules)?;
-        query.notation = (query.get("notation")).map_or(Ok(context.notation), str::parse)?;
+        query.rules = options.applied_to(database.rules)?;
+        query.notation = (query.get("notation")).map_or(Ok(database.notation), str::parse)?;
         Ok(query)
     }
 

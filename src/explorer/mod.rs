@@ -1,0 +1,8 @@
+//! The explorer: a page in `page`, the answers that it asks for in `api`, and their way over `http`.
+
+mod api;
+mod database;
+mod http;
+
+pub use database::{Database, Wording};
+pub use http::serve;
