@@ -8,7 +8,7 @@
 use std::error::Error;
 
 use mlyn::play::drawing::Ranking;
-use mlyn::play::search::Search;
+use mlyn::play::lookahead::Lookahead;
 use mlyn::{Move, Outcome, Position, Rules, Side, Tablebase, Value};
 use rand::SeedableRng;
 use rand::seq::{IteratorRandom, SliceRandom};
@@ -104,7 +104,7 @@ fn is_won(
 fn shallow_move(position: &Position, depth: u16, random: &mut Random) -> Option<Move> {
     let mut moves: Vec<Move> = position.legal_moves().collect();
     moves.shuffle(random);
-    let search = Search {
+    let search = Lookahead {
         probe: &|_, _| None,
         stop: &mut || false,
         depth,

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::line::Refusal;
 use super::{Client, Engine, Go, inform, report};
-use crate::play::player::{Basis, Choice, Effort};
-use crate::play::search::{MAX_DEPTH, Score};
+use crate::play::lookahead::{Appraisal, MAX_DEPTH};
+use crate::play::player::{Allowance, Basis, Choice};
 use crate::{Error, Outcome, Position, Side};
 
 /// Keeps a search short where the client gives neither `nodes`, `movetime` nor `infinite`.
@@ -50,7 +50,7 @@ impl Engine {
         }
         let time = go.time(position.turn(), self.options.move_time());
         let is_late = || time.is_some_and(|time| started.elapsed() >= Duration::from_millis(time));
-        let effort = Effort {
+        let allowance = Allowance {
             depth: go
                 .depth
                 .map_or(MAX_DEPTH, |d| d.min(MAX_DEPTH.into()) as u16),
@@ -59,7 +59,7 @@ impl Engine {
             // Each action may stand for many moves, one for each capture.
             ranked: if go.top.is_some() { usize::MAX } else { 1 },
         };
-        let choice = (self.player).choose(&self.tablebase, &position, &line.history, effort);
+        let choice = (self.player).choose(&self.tablebase, &position, &line.history, allowance);
         if let Basis::Searched(error) = &choice.basis
             && strict
             && !matches!(error, Error::Missing { .. })
@@ -112,7 +112,7 @@ impl Engine {
             let (kind, number) = report::score(score, position.turn());
             format!("score {kind} {number}")
         };
-        let mut actions: Vec<(String, Score)> = Vec::new();
+        let mut actions: Vec<(String, Appraisal)> = Vec::new();
         for &(mv, score) in &choice.moves {
             let action = self.notation.format_move(report::first_action(mv));
             if actions.iter().all(|(listed, _)| *listed != action) {
@@ -127,7 +127,7 @@ impl Engine {
         }
         let ending = position
             .game_over()
-            .map(|value| ("none".into(), Score::Exact(value)));
+            .map(|value| ("none".into(), Appraisal::Exact(value)));
         if let Some((action, score)) = actions.into_iter().next().or(ending) {
             let (depth, score, nodes) = (choice.depth, scored(score), choice.nodes);
             client.send(&format!(
@@ -142,8 +142,8 @@ fn explain(position: &Position, choice: &Choice, database: &Path) -> String {
     let side = position.turn();
     let verdict = match choice.moves.first() {
         None => return "the game is over".into(),
-        Some((_, Score::Estimate(_))) => String::new(),
-        Some((_, Score::Exact(value))) => {
+        Some((_, Appraisal::Estimate(_))) => String::new(),
+        Some((_, Appraisal::Exact(value))) => {
             let length = match value.plies() {
                 Some(1) => " in 1 ply".into(),
                 Some(plies) => format!(" in {plies} plies"),

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use crate::play::lookahead::{self, Appraisal};
 use crate::play::player::Player;
-use crate::play::search::{self, Score};
 use crate::{Notation, Result, Rules, Tablebase};
 use line::{Line, Refusal};
 use options::Options;
@@ -191,8 +191,8 @@ impl Engine {
             }
             Command::Eval => {
                 let score = match self.tablebase.probe(&position) {
-                    Ok(value) => Score::Exact(value),
-                    Err(_) => Score::Estimate(search::estimate(&position)),
+                    Ok(value) => Appraisal::Exact(value),
+                    Err(_) => Appraisal::Estimate(lookahead::estimate(&position)),
                 };
                 let (kind, number) = report::score(score, position.turn());
                 client.send(&format!("info eval score {kind} {number}"));

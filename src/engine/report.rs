@@ -3,8 +3,8 @@
 use serde_json::{Value as Json, json};
 
 use super::line::Line;
+use crate::play::lookahead::{Appraisal, MAN};
 use crate::play::player::Choice;
-use crate::play::search::{MAN, Score};
 use crate::{Move, Notation, Outcome, Position, Side};
 
 /// Sanmill's scale: 5 for a man, and a forced win above 48.
@@ -13,13 +13,13 @@ const MOST_ESTIMATE_CP: i32 = 48;
 const WIN_CP: i32 = 60;
 
 /// `cp` or `mate` and its number, from White's side, for a score that is `mover`'s.
-pub(super) fn score(score: Score, mover: Side) -> (&'static str, i32) {
+pub(super) fn score(score: Appraisal, mover: Side) -> (&'static str, i32) {
     let (kind, number) = match score {
-        Score::Estimate(points) => {
+        Appraisal::Estimate(points) => {
             let scaled = points * MAN_CP / MAN;
             ("cp", scaled.clamp(-MOST_ESTIMATE_CP, MOST_ESTIMATE_CP))
         }
-        Score::Exact(value) => {
+        Appraisal::Exact(value) => {
             let sign = value.outcome() as i32 - Outcome::Draw as i32;
             match value.plies() {
                 Some(plies) => ("mate", sign * i32::from(plies.div_ceil(2))),

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::drawing::{Ranking, Share};
-use super::progress::Plan;
-use super::search::{Score, Search};
+use super::lookahead::{Appraisal, Lookahead};
+use super::progress::Roadmap;
 use crate::{Answer, Error, Lookup, Move, Outcome, Position, Source, Tablebase, Value};
 
 /// The depth of the search that picks among wins of unknown length.
@@ -13,7 +13,7 @@ const DEPTH_WITHOUT_DEPTHS: u16 = 5;
 const MOST_PLANNED_VISITS: u32 = 2;
 
 /// The limits of a search, should one be needed.
-pub struct Effort<'a> {
+pub struct Allowance<'a> {
     /// The greatest depth.
     pub depth: u16,
     /// The most positions to visit.
@@ -39,7 +39,7 @@ pub enum Basis {
 #[derive(Debug)]
 pub struct Choice {
     /// The moves, best first, each with its score for the mover. None if the game is over.
-    pub moves: Vec<(Move, Score)>,
+    pub moves: Vec<(Move, Appraisal)>,
     /// Why the first was chosen.
     pub basis: Basis,
     /// The depth that was searched; 1 for a look-up.
@@ -52,7 +52,7 @@ pub struct Choice {
 #[derive(Debug, Default)]
 pub struct Player {
     visits: HashMap<Position, u32>,
-    plan: Plan,
+    plan: Roadmap,
 }
 
 impl Player {
@@ -62,19 +62,19 @@ impl Player {
         tablebase: &Tablebase,
         position: &Position,
         history: &[Position],
-        mut effort: Effort,
+        mut allowance: Allowance,
     ) -> Choice {
         let ranked = tablebase.best_moves(position).and_then(|answer| {
             Ranking::of(tablebase, position, &answer).map(|ranked| (answer, ranked))
         });
         let (answer, ranked) = match ranked {
             Ok(found) => found,
-            Err(error) => return search(tablebase, position, error, effort),
+            Err(error) => return search(tablebase, position, error, allowance),
         };
         let moves = ranked
             .moves
             .iter()
-            .map(|&(mv, value)| (mv, Score::Exact(value)));
+            .map(|&(mv, value)| (mv, Appraisal::Exact(value)));
         let mut choice = Choice {
             moves: moves.collect(),
             basis: Basis::Perfect(answer.source(), ranked.shares.first().copied()),
@@ -83,12 +83,12 @@ impl Player {
         };
         if lacks_depths(&answer) {
             choice.basis = Basis::NoDepths(answer.source());
-            let moves = self.candidates(tablebase, position, &answer, history, &mut effort);
-            let blind = Search {
+            let moves = self.candidates(tablebase, position, &answer, history, &mut allowance);
+            let blind = Lookahead {
                 probe: &|_, _| None,
-                stop: effort.stop,
+                stop: allowance.stop,
                 depth: DEPTH_WITHOUT_DEPTHS,
-                nodes: effort.nodes,
+                nodes: allowance.nodes,
                 ranked: 1,
             };
             let found = blind.run(position, &moves);
@@ -113,7 +113,7 @@ impl Player {
         position: &Position,
         answer: &Answer,
         history: &[Position],
-        effort: &mut Effort,
+        allowance: &mut Allowance,
     ) -> Vec<Move> {
         let outcome = answer.value().outcome();
         let keeping = (answer.moves().iter()).filter(|(_, value)| value.outcome() == outcome);
@@ -122,7 +122,7 @@ impl Player {
             return moves;
         }
         if self.plan.best(position, &moves).is_empty() {
-            self.plan = Plan::make(tablebase, position, effort.nodes, effort.stop);
+            self.plan = Roadmap::make(tablebase, position, allowance.nodes, allowance.stop);
         }
         let staleness = |mv: Move| {
             let after = position.play_unchecked(mv);
@@ -149,7 +149,12 @@ fn lacks_depths(answer: &Answer) -> bool {
     best != Value::DRAW && !is_exact
 }
 
-fn search(tablebase: &Tablebase, position: &Position, error: Error, effort: Effort) -> Choice {
+fn search(
+    tablebase: &Tablebase,
+    position: &Position,
+    error: Error,
+    allowance: Allowance,
+) -> Choice {
     let is_sound = matches!(error, Error::Missing { .. });
     let probe = |position: &Position, ply: u16| {
         let lookup = is_sound.then(|| tablebase.outcome(position).ok())??;
@@ -161,12 +166,12 @@ fn search(tablebase: &Tablebase, position: &Position, error: Error, effort: Effo
         };
         Some(Value::without_depth(outcome))
     };
-    let search = Search {
+    let search = Lookahead {
         probe: &probe,
-        stop: effort.stop,
-        depth: effort.depth,
-        nodes: effort.nodes,
-        ranked: effort.ranked,
+        stop: allowance.stop,
+        depth: allowance.depth,
+        nodes: allowance.nodes,
+        ranked: allowance.ranked,
     };
     let found = search.run(position, &position.legal_moves().collect::<Vec<_>>());
     Choice {

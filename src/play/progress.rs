@@ -15,11 +15,11 @@ const MOST_MOVES: u64 = 4_000_000;
 
 /// Won positions, up to symmetry, each with the plies in which it can force progress.
 #[derive(Debug, Default)]
-pub(super) struct Plan {
+pub(super) struct Roadmap {
     plies: FxHashMap<Position, u32>,
 }
 
-struct Node {
+struct Waypoint {
     position: Position,
     parents: Vec<usize>,
     /// How many more successors must be solved: one of the winner's, or all of the loser's.
@@ -32,8 +32,8 @@ struct Node {
 }
 
 #[derive(Default)]
-struct Graph {
-    nodes: Vec<Node>,
+struct Neighbourhood {
+    nodes: Vec<Waypoint>,
     numbers: FxHashMap<Position, usize>,
     queue: VecDeque<usize>,
 }
@@ -45,7 +45,7 @@ fn after_quiet(position: &Position, mv: Move) -> Option<Position> {
     is_quiet.then(|| after.canonical())
 }
 
-impl Plan {
+impl Roadmap {
     /// Those of the `winning` moves that force progress soonest; none if the plan knows no way.
     pub fn best(&self, position: &Position, winning: &[Move]) -> Vec<Move> {
         let plies = |mv| after_quiet(position, mv).map_or(Some(&0), |after| self.plies.get(&after));
@@ -62,8 +62,8 @@ impl Plan {
         start: &Position,
         most_moves: u64,
         stop: &mut dyn FnMut() -> bool,
-    ) -> Plan {
-        let mut graph = Graph::default();
+    ) -> Roadmap {
+        let mut graph = Neighbourhood::default();
         let root = graph.number(start.canonical());
         graph.meet(root);
         let mut tried = 0;
@@ -89,14 +89,14 @@ impl Plan {
         }
         let solved = graph.nodes.into_iter().filter(|node| node.is_solved);
         let plies = solved.map(|node| (node.position, node.plies)).collect();
-        Plan { plies }
+        Roadmap { plies }
     }
 }
 
-impl Graph {
+impl Neighbourhood {
     fn number(&mut self, position: Position) -> usize {
         *self.numbers.entry(position).or_insert_with(|| {
-            self.nodes.push(Node {
+            self.nodes.push(Waypoint {
                 position,
                 parents: Vec::new(),
                 waiting: 0,

@@ -6,8 +6,8 @@ use super::query::Query;
 use super::{game, view};
 use crate::cli::stats::TableStats;
 use crate::explorer::database::Database;
-use crate::play::player::{Basis, Effort, Player};
-use crate::play::search::MAX_DEPTH;
+use crate::play::lookahead::MAX_DEPTH;
+use crate::play::player::{Allowance, Basis, Player};
 use crate::store::Part;
 use crate::study::report::{Report, answer_json};
 use crate::{Error, Position, Result};
@@ -67,13 +67,13 @@ fn reply(database: &Database, query: &Query, body: &[u8]) -> Result<Json> {
     let history: Vec<Position> = (String::from_utf8_lossy(body).lines())
         .map(|line| query.notation.parse_position(query.rules, line))
         .collect::<Result<_>>()?;
-    let effort = Effort {
+    let allowance = Allowance {
         depth: MAX_DEPTH,
         nodes: REPLY_NODES,
         stop: &mut || false,
         ranked: 1,
     };
-    let choice = Player::default().choose(&tablebase, &position, &history, effort);
+    let choice = Player::default().choose(&tablebase, &position, &history, allowance);
     let &(mv, _) = (choice.moves.first()).ok_or_else(|| Error::Input("the game is over".into()))?;
     Ok(json!({
         "move": query.notation.format_move(mv),

@@ -14,20 +14,20 @@ const NODES_BETWEEN_POLLS: u64 = 256;
 
 /// What a position or move is thought to be worth to its player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Score {
+pub enum Appraisal {
     /// Proved. A depth that a search found may not be the shortest.
     Exact(Value),
     /// Judged from the men and their freedom, with [`MAN`] for each man.
     Estimate(i32),
 }
 
-impl Score {
-    fn from_points(points: i32) -> Score {
+impl Appraisal {
+    fn from_points(points: i32) -> Appraisal {
         match points.abs() {
-            size if size > MATE / 2 => Score::Exact(Value::in_plies((MATE - size) as u16)),
-            size if size < TABLE_WIN / 2 => Score::Estimate(points),
-            _ if points > 0 => Score::Exact(Value::without_depth(Outcome::Win)),
-            _ => Score::Exact(Value::without_depth(Outcome::Loss)),
+            size if size > MATE / 2 => Appraisal::Exact(Value::in_plies((MATE - size) as u16)),
+            size if size < TABLE_WIN / 2 => Appraisal::Estimate(points),
+            _ if points > 0 => Appraisal::Exact(Value::without_depth(Outcome::Win)),
+            _ => Appraisal::Exact(Value::without_depth(Outcome::Loss)),
         }
     }
 }
@@ -57,9 +57,9 @@ pub fn estimate(position: &Position) -> i32 {
 
 /// What a search found.
 #[derive(Clone, Debug)]
-pub struct Searched {
+pub struct Foresight {
     /// The moves that were asked for, best first.
-    pub moves: Vec<(Move, Score)>,
+    pub moves: Vec<(Move, Appraisal)>,
     /// The last depth that was finished.
     pub depth: u16,
     /// The positions visited.
@@ -67,7 +67,7 @@ pub struct Searched {
 }
 
 /// One search: what it may ask, and when it ends.
-pub struct Search<'a> {
+pub struct Lookahead<'a> {
     /// The value of the position this many plies below the root, if it is known.
     pub probe: &'a dyn Fn(&Position, u16) -> Option<Value>,
     /// Asked now and then, after the first depth, whether to stop.
@@ -80,8 +80,8 @@ pub struct Search<'a> {
     pub ranked: usize,
 }
 
-struct Walk<'a> {
-    search: Search<'a>,
+struct Descent<'a> {
+    search: Lookahead<'a>,
     nodes: u64,
     may_stop: bool,
     /// Whether any line was cut short by the depth, so that going deeper could tell more.
@@ -90,11 +90,11 @@ struct Walk<'a> {
     killers: [Option<Move>; MAX_DEPTH as usize + 1],
 }
 
-impl Search<'_> {
+impl Lookahead<'_> {
     /// Ranks some legal moves of a position, deepening a ply at a time. The first wins a tie.
-    pub fn run(self, position: &Position, moves: &[Move]) -> Searched {
+    pub fn run(self, position: &Position, moves: &[Move]) -> Foresight {
         let (deepest, ranked) = (self.depth.clamp(1, MAX_DEPTH), self.ranked.max(1));
-        let mut walk = Walk {
+        let mut descent = Descent {
             search: self,
             nodes: 0,
             may_stop: false,
@@ -104,26 +104,26 @@ impl Search<'_> {
         let mut scored: Vec<(Move, i32)> = moves.iter().map(|&mv| (mv, 0)).collect();
         let mut depth = 0;
         while depth < deepest {
-            walk.met_horizon = false;
-            let Some(deeper) = walk.root(position, &scored, depth + 1, ranked) else {
+            descent.met_horizon = false;
+            let Some(deeper) = descent.root(position, &scored, depth + 1, ranked) else {
                 break;
             };
-            (scored, depth, walk.may_stop) = (deeper, depth + 1, true);
+            (scored, depth, descent.may_stop) = (deeper, depth + 1, true);
             let mut wanted = scored.iter().take(ranked);
-            if !walk.met_horizon || wanted.all(|(_, points)| points.abs() > TABLE_WIN / 2) {
+            if !descent.met_horizon || wanted.all(|(_, points)| points.abs() > TABLE_WIN / 2) {
                 break;
             }
         }
         let best = scored.into_iter().take(ranked);
-        Searched {
-            moves: (best.map(|(mv, points)| (mv, Score::from_points(points)))).collect(),
+        Foresight {
+            moves: (best.map(|(mv, points)| (mv, Appraisal::from_points(points)))).collect(),
             depth,
-            nodes: walk.nodes,
+            nodes: descent.nodes,
         }
     }
 }
 
-impl Walk<'_> {
+impl Descent<'_> {
     /// The moves, best first. Scores after the first `ranked` are only upper bounds.
     fn root(
         &mut self,
