@@ -24,4 +24,6 @@ pub use error::Error;
 pub use game::{Game, Played, Standing, Turn};
 pub use rules::Rules;
 pub use side::Side;
+#[doc(hidden)]
+pub use side::turns_text;
 pub use throw::Throw;

@@ -158,21 +158,12 @@ fn decode(bytes: &[u8]) -> Result<Vec<String>, Error> {
     if bytes.len() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => decode_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => decode_utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
+    // A byte order mark, if there is one, chooses the encoding.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let damage = ['\0', char::REPLACEMENT_CHARACTER];
     match text.lines().position(|line| line.contains(damage)) {
         Some(index) => Err(Error::Encoding.at(index + 1)),
         None => Ok(text.lines().map(String::from).collect()),
     }
-}
-
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    // Half a unit at the end becomes NUL, which the caller refuses.
-    let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0, unit));
-    String::from_utf16_lossy(&units.collect::<Vec<_>>())
 }

@@ -51,8 +51,16 @@ impl fmt::Display for Side {
     }
 }
 
+/// Whether a character turns the direction of the text after it, and so could reverse a score.
+///
+/// Phones wrap copied names in these unseen, so they are dropped from names, not refused.
+pub fn turns_text(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Refuses what a sheet could not hold, or a terminal would take as a command.
 fn checked_name(text: &str) -> Result<String, Error> {
+    let text = text.replace(turns_text, "");
     let name = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let reserved =
         |c: &char| c.is_control() || *c == '#' || COMMAS.contains(c) || COLONS.contains(c);

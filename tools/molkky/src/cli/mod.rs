@@ -48,6 +48,12 @@ enum Failure {
     Terminal(#[from] io::Error),
 }
 
+/// A message may hold a sheet's comments, which must not steer the terminal.
+fn printable(message: &str) -> String {
+    let steers = |c: char| c.is_control() && !"\n\t".contains(c) || molkky::turns_text(c);
+    message.replace(steers, " ")
+}
+
 /// Runs the command line and gives its exit code.
 pub fn run() -> u8 {
     let (rules, mode) = match Command::parse() {
@@ -63,7 +69,7 @@ pub fn run() -> u8 {
         Err(Failure::Terminal(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(failure) => {
             // With stderr gone too, the exit code is all that can be reported.
-            let _ = writeln!(io::stderr(), "molkky: {failure}");
+            let _ = writeln!(io::stderr(), "molkky: {}", printable(&failure.to_string()));
             match failure {
                 Failure::Create(..) | Failure::Unsaved(..) | Failure::Terminal(_) => 1,
                 _ => 2,

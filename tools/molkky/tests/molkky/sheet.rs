@@ -33,6 +33,22 @@ fn sheets_are_read_as_people_save_them() {
 }
 
 #[test]
+fn a_name_cannot_reverse_the_scoreboard() {
+    let game = read(
+        Rules::Molkky,
+        "side Ann\u{202E}\nside \u{2067}דן\u{2069}: \u{202A}Bo, Cy",
+    )
+    .unwrap();
+    let sides: Vec<String> = game.sides().iter().map(ToString::to_string).collect();
+    assert_eq!(sides, ["Ann", "דן: Bo, Cy"]);
+    assert_refused(
+        Rules::Molkky,
+        "side Ann\nside \u{202D}Ann",
+        "line 2: two sides",
+    );
+}
+
+#[test]
 fn a_bad_line_is_refused_with_its_number() {
     for (line, cause) in [
         ("13", "there is no pin 13"),
