@@ -1,11 +1,21 @@
 //! Part of the build script: takes the hashes out of data/*.jsonl, for `published` to build in.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
-/// A line `RULES TABLE WDL DEPTH` for each table in the `.jsonl` files of a folder.
+use serde_json::Value as Json;
+
+const PARTS: [&str; 3] = ["wdl", "depth", "quiet"];
+const NOT_STATS: &str = "is not a line of `mlyn stats --json`";
+
+/// The hash of each of [`PARTS`], by the names of a table's rule set and of the table.
+type Hashes = BTreeMap<(String, String), [Option<String>; PARTS.len()]>;
+
+/// A line `RULES TABLE WDL DEPTH QUIET` for each table in the `.jsonl` files of a folder, with `-`
+/// for a hash that none of them gives.
 pub fn list_hashes(folder: &Path) -> io::Result<String> {
-    let mut list = Vec::new();
+    let mut hashes = Hashes::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let hidden = path
@@ -15,43 +25,71 @@ pub fn list_hashes(folder: &Path) -> io::Result<String> {
             continue;
         }
         for (number, line) in (1..).zip(fs::read_to_string(&path)?.lines()) {
-            if after_key(line, "table").is_none() {
-                continue;
-            }
-            list.push(summarise(line).ok_or_else(|| {
-                let path = path.display();
-                io::Error::other(format!(
-                    "{path}:{number} is not a line of `mlyn stats --json`"
-                ))
-            })?);
+            add_line(&mut hashes, line).map_err(|cause| {
+                io::Error::other(format!("{}:{number} {cause}", path.display()))
+            })?;
         }
     }
-    list.sort();
-    list.dedup();
-    Ok(list.concat())
+    let lines = hashes.into_iter().map(|((rules, table), parts)| {
+        let parts = parts.map(|hex| hex.unwrap_or_else(|| "-".into()));
+        format!("{rules} {table} {}\n", parts.join(" "))
+    });
+    Ok(lines.collect())
 }
 
-/// The names and hashes hold no escapes, so that the build needs no JSON parser of its own.
-fn summarise(line: &str) -> Option<String> {
-    let (rules, table) = (text(line, "rules")?, text(line, "table")?);
-    let (hashes, _) = after_key(line, "hash")?.split_once('}')?;
-    let hash = |part| {
-        text(hashes, part)
-            .filter(|hex| hex.len() == 32 && hex.bytes().all(|b| b.is_ascii_hexdigit()))
+fn add_line(hashes: &mut Hashes, line: &str) -> Result<(), &'static str> {
+    if line.trim().is_empty() {
+        return Ok(());
+    }
+    let stats: Json = serde_json::from_str(line).map_err(|_| NOT_STATS)?;
+    // The first line of a file only says how it was made.
+    let Some(table) = stats.get("table") else {
+        return Ok(());
     };
-    let depth = match after_key(hashes, "depth")?.starts_with("null") {
-        true => "-",
-        false => hash("depth")?,
-    };
-    Some(format!("{rules} {table} {} {depth}\n", hash("wdl")?))
+    let name = |name: &Json| name.as_str().map(String::from).ok_or(NOT_STATS);
+    // A table that several rule sets share is listed under the one whose folder holds it.
+    let home = name(&stats["home"]).or_else(|_| name(&stats["rules"]))?;
+    let known = hashes.entry((home, name(table)?)).or_default();
+    for (part, known) in PARTS.into_iter().zip(known) {
+        match &stats["hash"][part] {
+            Json::Null if part != "wdl" => {}
+            Json::String(hex) if hex.len() == 32 && hex.bytes().all(|b| b.is_ascii_hexdigit()) => {
+                if known.get_or_insert_with(|| hex.clone()) != hex {
+                    return Err("has another hash for its table than an earlier line or file");
+                }
+            }
+            _ => return Err(NOT_STATS),
+        }
+    }
+    Ok(())
 }
 
-fn after_key<'a>(json: &'a str, key: &str) -> Option<&'a str> {
-    let (_, rest) = json.split_once(&format!("\"{key}\""))?;
-    Some(rest.trim_start().strip_prefix(':')?.trim_start())
-}
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
 
-fn text<'a>(json: &'a str, key: &str) -> Option<&'a str> {
-    let (text, _) = after_key(json, key)?.strip_prefix('"')?.split_once('"')?;
-    Some(text)
+    use super::*;
+
+    #[test]
+    fn the_lines_of_one_table_are_merged_and_must_agree() {
+        let [wdl, depth, quiet] = [1, 2, 3].map(|hash| format!("{hash:032x}"));
+        let mut lines = vec![
+            json!({"rules": "nine", "command": "mlyn generate --table 3-3"}),
+            json!({"rules": "nine", "table": "3-3", "hash": {"wdl": wdl, "depth": depth}}),
+            json!({"rules": "other", "home": "nine", "table": "3-3",
+                   "hash": {"wdl": wdl, "depth": null, "quiet": quiet}}),
+            json!({"rules": "other", "table": "4-3", "hash": {"wdl": wdl}}),
+        ];
+        let listed = |lines: &[Json]| {
+            let data = tempfile::tempdir()?;
+            let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+            fs::write(data.path().join("nine.jsonl"), text)?;
+            list_hashes(data.path())
+        };
+        let expected = format!("nine 3-3 {wdl} {depth} {quiet}\nother 4-3 {wdl} - -\n");
+        assert_eq!(listed(&lines).unwrap(), expected);
+        lines.push(json!({"rules": "nine", "table": "3-3", "hash": {"wdl": depth}}));
+        let error = listed(&lines).unwrap_err().to_string();
+        assert!(error.contains("nine.jsonl:5 has another hash"), "{error}");
+    }
 }
