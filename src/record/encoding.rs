@@ -1,73 +1,42 @@
 //! Text files as editors save them.
 
-/// What bytes 0x80 to 0x9F mean in Windows-1252. Its other bytes are Unicode's first characters.
-const WINDOWS_1252: [char; 32] = [
-    '€', '\u{81}', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '\u{8D}', 'Ž', '\u{8F}',
-    '\u{90}', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '\u{9D}', 'ž', 'Ÿ',
-];
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Encoding {
-    Unicode,
-    /// Some code page, read as Windows-1252. Moves are ASCII, so they are the same in all of them.
-    Legacy,
+/// How many of a file's first bytes [`encoding_of`] needs.
+pub const ENCODING_BYTES: usize = 2;
+
+/// The encoding of a text that begins with these bytes: UTF-16 if they show it, or else UTF-8.
+pub fn encoding_of(start: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(start), start) {
+        (Some((marked, _)), _) => marked,
+        // Without a byte order mark, the zero half of a first ASCII character gives UTF-16 away.
+        (None, [_, 0, ..]) => UTF_16LE,
+        (None, [0, _, ..]) => UTF_16BE,
+        (None, _) => UTF_8,
+    }
 }
 
-/// The text, with every kind of line end made `\n`.
-pub(super) fn decode(bytes: &[u8]) -> Result<(String, Encoding), String> {
-    let unicode = |text: Option<String>, name: &str| {
-        let text = text.ok_or_else(|| {
-            format!("the record is not text, or is damaged {name}; save it again as UTF-8")
-        });
-        text.map(|text| (text, Encoding::Unicode))
-    };
-    // Without a byte order mark, the zero half of a first ASCII character gives UTF-16 away.
+/// The text, with every kind of line end made `\n`, and the encoding to write it back in.
+///
+/// Any code page is read as Windows-1252, which keeps every byte. Moves are the same in them all.
+pub(super) fn decode(bytes: &[u8]) -> Option<(String, &'static Encoding)> {
     let (text, encoding) = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] => unicode(utf32(bytes, u32::from_le_bytes), "UTF-32")?,
-        [0, 0, 0xFE, 0xFF, ..] => unicode(utf32(bytes, u32::from_be_bytes), "UTF-32")?,
-        [0xFF, 0xFE, ..] | [_, 0, ..] => unicode(utf16(bytes, u16::from_le_bytes), "UTF-16")?,
-        [0xFE, 0xFF, ..] | [0, _, ..] => unicode(utf16(bytes, u16::from_be_bytes), "UTF-16")?,
-        _ => narrow(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)),
+        [0xFF, 0xFE, 0, 0, rest @ ..] => (utf32(rest, u32::from_le_bytes)?.into(), UTF_8),
+        [0, 0, 0xFE, 0xFF, rest @ ..] => (utf32(rest, u32::from_be_bytes)?.into(), UTF_8),
+        _ => match encoding_of(bytes).decode(bytes) {
+            (text, _, false) => (text, UTF_8),
+            (_, tried, true) if tried == UTF_8 => {
+                let unmarked = &bytes[Encoding::for_bom(bytes).map_or(0, |(_, length)| length)..];
+                let (text, _) = WINDOWS_1252.decode_without_bom_handling(unmarked);
+                (text, WINDOWS_1252)
+            }
+            _ => return None,
+        },
     };
-    if text.contains('\0') {
-        return Err("the record is not text; save it as plain text in UTF-8".into());
-    }
-    if !text.contains('\r') {
-        return Ok((text, encoding));
-    }
-    Ok((text.replace("\r\n", "\n").replace('\r', "\n"), encoding))
+    (!text.contains('\0')).then(|| (text.replace("\r\n", "\n").replace('\r', "\n"), encoding))
 }
 
-pub(super) fn encode(text: &str, encoding: Encoding) -> Vec<u8> {
-    let byte = |c: char| {
-        let special = (0x80..).zip(WINDOWS_1252).find(|&(_, known)| known == c);
-        special.map_or(u8::try_from(c).unwrap_or(b'?'), |(byte, _)| byte)
-    };
-    match encoding {
-        Encoding::Unicode => text.into(),
-        Encoding::Legacy => text.chars().map(byte).collect(),
-    }
-}
-
-fn narrow(bytes: &[u8]) -> (String, Encoding) {
-    let character = |&byte: &u8| match byte {
-        0x80..0xA0 => WINDOWS_1252[usize::from(byte - 0x80)],
-        _ => char::from(byte),
-    };
-    match str::from_utf8(bytes) {
-        Ok(text) => (text.into(), Encoding::Unicode),
-        Err(_) => (bytes.iter().map(character).collect(), Encoding::Legacy),
-    }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (units, []) = bytes.as_chunks() else {
-        return None;
-    };
-    let characters = char::decode_utf16(units.iter().copied().map(unit));
-    characters.map(Result::ok).collect()
-}
-
+/// The Encoding Standard, and so `encoding_rs`, leaves UTF-32 out.
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Option<String> {
     let (units, []) = bytes.as_chunks() else {
         return None;

@@ -10,12 +10,14 @@ mod split;
 mod variant;
 mod write;
 
+pub use encoding::{ENCODING_BYTES, encoding_of};
 pub use game::{Game, Note, Ply};
 pub(super) use lexer::GLYPHS;
 pub(super) use replay::lift_for_sanmill;
 
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::{Error, Notation, Result, Rules};
-use encoding::Encoding;
 
 /// The largest record that is read.
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
@@ -28,7 +30,7 @@ pub const MAX_GAME_TOKENS: usize = 1_000_000;
 #[derive(Debug)]
 pub struct Record {
     text: String,
-    encoding: Encoding,
+    encoding: &'static Encoding,
 }
 
 impl Record {
@@ -40,7 +42,11 @@ impl Record {
                 MAX_RECORD_BYTES >> 20
             )));
         }
-        let (text, encoding) = encoding::decode(bytes).map_err(Error::Input)?;
+        let (text, encoding) = encoding::decode(bytes).ok_or_else(|| {
+            Error::Input(
+                "the record is not text, or is damaged; save it as plain text in UTF-8".into(),
+            )
+        })?;
         Ok(Record { text, encoding })
     }
 
@@ -51,12 +57,12 @@ impl Record {
 
     /// Whether the file is not Unicode, so that letters in its tags and comments may be misread.
     pub fn is_legacy_text(&self) -> bool {
-        self.encoding == Encoding::Legacy
+        self.encoding != UTF_8
     }
 
     /// Text as bytes to write back: UTF-8, or this file's own code page, so that no letter changes.
     pub fn encode(&self, text: &str) -> Vec<u8> {
-        encoding::encode(text, self.encoding)
+        self.encoding.encode(text).0.into_owned()
     }
 
     /// The games, in order. A game with a fault has the plies before it, and later games still come.

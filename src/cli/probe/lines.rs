@@ -2,16 +2,14 @@
 
 use std::io::{self, ErrorKind, Read};
 
+use encoding_rs::Decoder;
+
+use crate::record::{ENCODING_BYTES, encoding_of};
+
 /// How much is read at once. The more lines are probed together, the fewer pages are decoded.
 const CHUNK_BYTES: usize = 4 << 20;
 /// The rest of a longer line is dropped. It is far beyond any position, so none is cut unseen.
 pub const MAX_LINE_BYTES: usize = 1 << 18;
-
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
-}
 
 /// The numbered lines of a file or a pipe.
 pub struct Lines<R> {
@@ -19,7 +17,7 @@ pub struct Lines<R> {
     chunk: Vec<u8>,
     /// How many bytes at the start of `chunk` are read but not yet decoded.
     undecoded: usize,
-    encoding: Option<Encoding>,
+    decoder: Option<Decoder>,
     line_end: Option<u8>,
     line: Vec<u8>,
     number: u64,
@@ -32,7 +30,7 @@ impl<R: Read> Lines<R> {
             input,
             chunk: vec![0; CHUNK_BYTES],
             undecoded: 0,
-            encoding: None,
+            decoder: None,
             line_end: None,
             line: Vec::new(),
             number: 0,
@@ -70,26 +68,15 @@ impl<R: Read> Lines<R> {
     /// What has been read, as UTF-8.
     fn decode(&mut self) -> Vec<u8> {
         let bytes = &self.chunk[..self.undecoded];
-        // Without a byte order mark, the zero half of a first ASCII character gives UTF-16 away.
-        let encoding = match (self.encoding, bytes) {
-            (Some(known), _) => known,
-            (_, [] | [_]) if !self.ended => return Vec::new(),
-            (_, [0xFF, 0xFE, ..] | [_, 0, ..]) => Encoding::Utf16(u16::from_le_bytes),
-            (_, [0xFE, 0xFF, ..] | [0, _, ..]) => Encoding::Utf16(u16::from_be_bytes),
-            _ => Encoding::Utf8,
-        };
-        self.encoding = Some(encoding);
-        let (text, left) = match encoding {
-            Encoding::Utf8 => (bytes.to_vec(), None),
-            Encoding::Utf16(unit) => {
-                let (pairs, left) = bytes.as_chunks();
-                let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-                let text = String::from_utf16_lossy(&units).into_bytes();
-                (text, left.first().copied())
-            }
-        };
-        self.chunk[0] = left.unwrap_or(0);
-        self.undecoded = usize::from(left.is_some());
+        if self.decoder.is_none() && bytes.len() < ENCODING_BYTES && !self.ended {
+            return Vec::new();
+        }
+        let decoder = (self.decoder).get_or_insert_with(|| encoding_of(bytes).new_decoder());
+        let room = decoder.max_utf8_buffer_length(bytes.len());
+        let mut text = vec![0; room.expect("a chunk is far smaller than memory")];
+        let (_, _, written, _) = decoder.decode_to_utf8(bytes, &mut text, self.ended);
+        text.truncate(written);
+        self.undecoded = 0;
         text
     }
 
@@ -135,12 +122,12 @@ mod tests {
 
     #[test]
     fn lines_are_the_same_however_they_arrive() {
-        let text = "ab\r\n\r\nя c";
+        let text = "ab\r\n\r\nя😀 c";
         let wide = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
         for bytes in [text.into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
             let bytes: Vec<u8> = bytes;
-            assert_eq!(all(&bytes[..]), ["1:ab", "2:", "3:я c"]);
-            assert_eq!(all(Trickle(&bytes)), ["1:ab", "2:", "3:я c"]);
+            assert_eq!(all(&bytes[..]), ["1:ab", "2:", "3:я😀 c"]);
+            assert_eq!(all(Trickle(&bytes)), ["1:ab", "2:", "3:я😀 c"]);
         }
         assert_eq!(all(&b"a\rb\r"[..]), ["1:a", "2:b"]);
         assert_eq!(all(&b"a\rb\n"[..]), ["1:a\rb"]);
