@@ -55,20 +55,6 @@ pub(super) fn cpu_seconds(rules: RuleSet, table: TableId) -> f64 {
     0.01 + table.layout().slots() as f64 * nanoseconds / 1e9
 }
 
-/// Three quarters of the machine's memory, or of the container's.
-pub fn default_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let container = system.cgroup_limits().map(|limits| limits.total_memory);
-    let known = [Some(system.total_memory()), container]
-        .into_iter()
-        .flatten();
-    known
-        .filter(|&bytes| bytes > 0)
-        .min()
-        .map_or(u64::MAX, |bytes| bytes / 4 * 3)
-}
-
 /// The free bytes of the disk that `path` is on, or will be on, if the system tells.
 pub(super) fn free_disk(path: &Path) -> Option<u64> {
     let path = std::path::absolute(path).ok()?;

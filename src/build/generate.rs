@@ -104,7 +104,9 @@ impl Generation {
 
     /// Refuses jobs that do not fit in memory, and returns the memory that `--verify` may use.
     pub(super) fn check_memory(&self, jobs: &[&Job], options: &GenerateOptions) -> Result<u64> {
-        let limit = options.memory.unwrap_or_else(estimate::default_memory);
+        let limit = options
+            .memory
+            .unwrap_or_else(super::machine::default_memory);
         let Some(largest) = jobs.iter().max_by_key(|job| job.memory(self.threads())) else {
             return Ok(VERIFY_BYTES);
         };

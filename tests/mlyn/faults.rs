@@ -132,7 +132,7 @@ mod unix {
     const NOBODY: u32 = 65534;
 
     #[test]
-    fn ctrl_c_tidies_up_and_sigterm_leaves_that_to_the_next_run() {
+    fn ctrl_c_and_sigterm_tidy_up_and_a_kill_leaves_that_to_the_next_run() {
         let db = scratch();
         let folder = db.path().join("nine");
         let last_job = hold_job(&folder, "0-0-4-4");
@@ -142,15 +142,25 @@ mod unix {
                 .signal(signal)
                 .end()
         };
-        for words in ["4-3-0-0", "waiting"] {
-            stop(words, "INT").fails(1, &["interrupted", "resumes"]);
+        for (words, signal) in [("4-3-0-0", "INT"), ("waiting", "INT"), ("waiting", "TERM")] {
+            stop(words, signal).fails(1, &["interrupted", "resumes"]);
             assert_eq!(assert_tables_whole(&folder, &clean()), ["0-0-4-4.lock"]);
         }
-        assert_eq!(stop("waiting", "TERM").code, -1);
+        assert_eq!(stop("waiting", "KILL").code, -1);
         assert_eq!(assert_tables_whole(&folder, &clean()).len(), 2);
         drop(last_job);
         run(db.path(), GENERATE).ok();
         assert_same(&folder, &clean());
+    }
+
+    #[test]
+    fn an_ignored_ctrl_c_stays_ignored() {
+        let db = scratch();
+        let script = "trap '' INT; exec \"$0\" generate --up-to 4";
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, BINARY]).env("MLYN_DB", db.path());
+        let run = Running::of(&mut shell).until("3-3-0-0").signal("INT").end();
+        assert!(!run.ok().stderr.contains("stopping"));
     }
 
     #[test]
