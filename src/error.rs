@@ -14,15 +14,20 @@ pub enum Error {
     #[error("{0}")]
     Input(String),
     /// The answer needs a table that is not in the database.
-    #[error("table {table} of {rules} is missing; build it with `{command}`")]
+    #[error("table {table} of {rules} is missing{} `{command}`", way_out(*kind, *remedy))]
     #[non_exhaustive]
     Missing {
         /// The name of the rule set's folder.
         rules: String,
         /// The table's name, such as `5-4-0-0`.
         table: String,
-        /// The command that builds it, without `--db`.
+        /// The cheapest command that gives the answer, without `--db`.
         command: String,
+        /// Just what is missing.
+        kind: ErrorKind,
+        /// What `command` builds, so that a front end can say what that takes.
+        #[doc(hidden)]
+        remedy: Remedy,
     },
     /// A file is damaged, cut short, foreign, too new or holds a wrong value.
     #[error("{file}: {reason}")]
@@ -32,6 +37,8 @@ pub enum Error {
         file: String,
         /// What is wrong with it, and what to do.
         reason: String,
+        /// Just what is wrong.
+        kind: ErrorKind,
     },
     /// The operating system refused to read or write.
     #[error("{}: {source}", path.display())]
@@ -50,7 +57,79 @@ pub enum Error {
     Interrupted,
 }
 
+/// What went wrong, finely enough for a program to choose the way out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// [`Error::Input`].
+    Input,
+    /// [`Error::Missing`]: a table's outcomes are not there.
+    MissingTable,
+    /// [`Error::Missing`]: a table is there, but not the distances that are needed.
+    MissingDistances,
+    /// [`Error::Missing`]: a search across the placing phase could give the value, but it
+    /// ran out of time or was stopped.
+    Unproved,
+    /// [`Error::Damaged`]: a file is cut, altered or misplaced, and a repair would rebuild it.
+    Corrupt,
+    /// [`Error::Damaged`]: a later release wrote the file.
+    TooNew,
+    /// [`Error::Damaged`]: the file's checksums hold, but its values are wrong.
+    WrongValues,
+    /// [`Error::Io`].
+    Io,
+    /// [`Error::Limit`].
+    Limit,
+    /// [`Error::Interrupted`].
+    Interrupted,
+}
+
+/// A build, in plain numbers so that this file depends on no other.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Remedy {
+    /// The code of the rules.
+    pub(crate) rules: u32,
+    /// The table that is wanted.
+    pub(crate) table: [u8; 4],
+    /// Whether its depths are wanted.
+    pub(crate) depths: bool,
+    /// Whether the endgames that it leads to will do.
+    pub(crate) by_search: bool,
+}
+
+fn way_out(kind: ErrorKind, remedy: Remedy) -> &'static str {
+    match kind {
+        ErrorKind::Unproved => ", and no search has proved the value; allow more time, or run",
+        _ if remedy.by_search => {
+            "; a search gives its values from the endgames, so build those with"
+        }
+        _ => "; build it with",
+    }
+}
+
 impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Error::Input(_) => ErrorKind::Input,
+            Error::Missing { kind, .. } | Error::Damaged { kind, .. } => *kind,
+            Error::Io { .. } => ErrorKind::Io,
+            Error::Limit(_) => ErrorKind::Limit,
+            Error::Interrupted => ErrorKind::Interrupted,
+        }
+    }
+
+    /// An [`Error::Damaged`].
+    pub(crate) fn damaged(
+        kind: ErrorKind,
+        file: impl Into<String>,
+        reason: impl Into<String>,
+    ) -> Error {
+        let (file, reason) = (file.into(), reason.into());
+        Error::Damaged { file, reason, kind }
+    }
+
     /// For `map_err`: attaches the path to a system error.
     pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Error {
         move |source| Error::Io {

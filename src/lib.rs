@@ -18,6 +18,8 @@
 //! | feature | adds |
 //! |---|---|
 //! | `books` | the opening books, built in |
+//! | `mmap` | memory-mapped tables, in place of plain reads |
+//! | `zstd` | a faster decoder, which needs a C compiler |
 //! | `generate` | the solver, as `mlyn::generate` |
 //! | `cli` | the `mlyn` command |
 //!
@@ -63,7 +65,13 @@ pub mod study;
 pub mod verify;
 
 #[cfg(feature = "generate")]
-pub use build::{GenerateOptions, Progress, Summary, generate};
-pub use error::{Error, Result};
-pub use game::{Move, Moves, Notation, Outcome, Point, Position, Rules, Side, Value};
-pub use probe::{Answer, Coverage, Lookup, Source, Tablebase, TablebaseOptions};
+pub use build::{Advice, GenerateOptions, Progress, Summary, generate};
+pub use error::{Error, ErrorKind, Result};
+pub use game::{
+    Distance, Ending, FullBoard, Move, Moves, NoReturn, Notation, Outcome, Point, Position,
+    PositionBuilder, Rules, Side, Switch, Symmetry, Value,
+};
+pub use probe::{
+    Answer, Coverage, Lookup, SearchOptions, SearchProgress, Source, Tablebase, TablebaseOptions,
+};
+pub use store::{Access, ByteSource, Storage};

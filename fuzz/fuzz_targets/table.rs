@@ -1,17 +1,16 @@
-//! The table reader. An input is a `.wdl` file and then a `.depth` file. They are read as they
+//! The table reader. An input is a `.wdl` file and then a file of distances. They are read as they
 //! are, and again with their checksums made right, so that the code behind those is reached.
 #![no_main]
 
-use std::sync::Arc;
-
 use mlyn::index::TableId;
-use mlyn::store::{TableFile, page_count, page_slots};
+use mlyn::store::{NamedSource, TableFile, page_count, page_slots};
 use mlyn::{Position, Rules, Side, TablebaseOptions};
 use xxhash_rust::xxh3::xxh3_64;
 
 // docs/format.md gives these.
 const MAGIC: &[u8] = b"\x89MLYN\r\n\x1a";
 const PART: usize = 10;
+const DISTANCE: usize = 14;
 const TABLE: usize = 24;
 const SLOTS: usize = 32;
 const INDEX_CHECKSUM: usize = 136;
@@ -53,9 +52,9 @@ fn seal_pages(file: &mut [u8], index_end: usize) -> Option<()> {
 
 /// Probes both ends of one page.
 fn read(files: [Vec<u8>; 2], page: usize) -> Option<()> {
-    let file = TableFile::from_bytes("input".into(), Arc::new(files[0].clone())).ok()?;
+    let file = TableFile::new(NamedSource::in_memory("input", files[0].clone())).ok()?;
     let table = file.header().table;
-    let rules = Rules::from_rule_set(file.header().rules).ok()?;
+    let rules = Rules::from_rule_set(file.header().rules);
     let (rules, options) = (rules.with_men(12).ok()?, TablebaseOptions::new());
     let tablebase = options.cache_bytes(1 << 20).open_bytes(files, rules).ok()?;
     let slots = page_slots(table, page % page_count(table));
@@ -82,7 +81,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     read([wdl.clone(), depth.clone()], page);
     if seal(&mut wdl).is_some() && depth.len() >= HEADER_BYTES {
         depth[..HEADER_BYTES].copy_from_slice(&wdl[..HEADER_BYTES]);
-        depth[PART] = 1;
+        depth[PART] = depth[DISTANCE];
         seal(&mut depth);
     } else {
         depth.clone_from(&wdl);

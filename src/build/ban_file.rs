@@ -10,18 +10,20 @@ use std::io::{self, BufReader, Read};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::inventory::{self, Product};
-use crate::Result;
-use crate::index::TableId;
-use crate::solve::{Item, Slab};
-use crate::store::{Compressor, Effort, Folder, StagedFile};
+use super::inventory::{self, FileId, Product};
+use crate::solve::{Item, Slab, Solved};
+use crate::store::{Compression, Compressor, Folder, StagedFile};
+use crate::{Distance, Result};
 
 const FRAME_BYTES: usize = 1 << 17;
 const FRAMES_PER_THREAD: usize = 16;
 
-fn checksum(folder: &Folder, set: Item, number: usize, frame: &[u8]) -> u64 {
-    let (release, rules) = (env!("CARGO_PKG_VERSION"), folder.rules().name());
-    let meaning = format!("{release} {rules} {set:?} {number}");
+fn checksum(folder: &Folder, (set, product): (Item, Product), number: usize, frame: &[u8]) -> u64 {
+    let (release, rules) = (
+        env!("CARGO_PKG_VERSION"),
+        set.table().home(folder.rules()).name(),
+    );
+    let meaning = format!("{release} {rules} {set:?} {product:?} {number}");
     xxh3_64_with_seed(frame, xxh3_64(meaning.as_bytes()))
 }
 
@@ -30,9 +32,12 @@ fn frames_per_batch() -> usize {
 }
 
 /// Writes a table's sets, in the order of [`Item::ban_sets`].
-pub fn write(folder: &Folder, table: TableId, sets: &[&(Item, Slab)]) -> Result<()> {
-    let mut file = StagedFile::create(&inventory::path(folder, (table, Product::Bans)))?;
-    for (set, slab) in sets {
+pub fn write(folder: &Folder, id: FileId, sets: &[&Solved]) -> Result<()> {
+    let mut file = StagedFile::create(&inventory::path(folder, id))?;
+    for Solved {
+        item: set, slab, ..
+    } in sets
+    {
         let runs = slab.runs();
         let parts: Vec<_> = runs
             .iter()
@@ -41,8 +46,8 @@ pub fn write(folder: &Folder, table: TableId, sets: &[&(Item, Slab)]) -> Result<
             .collect();
         for batch in parts.chunks(frames_per_batch()) {
             let compress = |&(number, part): &(usize, &[u8])| {
-                let frame = Compressor::with(Effort::Quick, |zstd| zstd.compress(part))?;
-                Ok((checksum(folder, *set, number, &frame), frame))
+                let frame = Compressor::with(Compression::Quick, |zstd| zstd.compress(part))?;
+                Ok((checksum(folder, (*set, id.1), number, &frame), frame))
             };
             for (checksum, frame) in batch.par_iter().map(compress).collect::<Result<Vec<_>>>()? {
                 file.write(&(frame.len() as u32).to_le_bytes())?;
@@ -56,10 +61,10 @@ pub fn write(folder: &Folder, table: TableId, sets: &[&(Item, Slab)]) -> Result<
 }
 
 /// Fills `slab` with one set. If that cannot be done, it removes the file and returns false.
-pub fn read(folder: &Folder, set: Item, slab: &mut Slab) -> Result<bool> {
-    let id = (set.table(), Product::Bans);
+pub fn read(folder: &Folder, (set, kind): (Item, Distance), slab: &mut Slab) -> Result<bool> {
+    let id = (set.table(), Product::Bans(kind));
     let file = File::open(inventory::path(folder, id));
-    match file.and_then(|file| read_set(folder, set, BufReader::new(file), slab)) {
+    match file.and_then(|file| read_set(folder, (set, id.1), BufReader::new(file), slab)) {
         Ok(()) => Ok(true),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
         Err(_) => inventory::remove(folder, id).map(|()| false),
@@ -68,7 +73,7 @@ pub fn read(folder: &Folder, set: Item, slab: &mut Slab) -> Result<bool> {
 
 fn read_set(
     folder: &Folder,
-    set: Item,
+    set: (Item, Product),
     mut file: BufReader<File>,
     slab: &mut Slab,
 ) -> io::Result<()> {
@@ -80,7 +85,7 @@ fn read_set(
             .filter(|&n| n as usize <= 2 * FRAME_BYTES)
             .ok_or_else(unusable)
     };
-    if matches!(set, Item::WaitingBanned(_)) {
+    if matches!(set.0, Item::WaitingBanned(_)) {
         // A length of zero ends the first set.
         while let length @ 1.. = next_length(&mut file)? {
             file.seek_relative(8 + i64::from(length))?;

@@ -1,6 +1,6 @@
 //! What each run on a folder is aiming for, so that `--drop-depths` spares a rival's files.
 //!
-//! A claim is a file that lists a run's goals. It counts for as long as its owner has it locked.
+//! A claim is a file that lists a run's kind of distance and its goals. It counts for as long as its owner has it locked.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, TryLockError};
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::inventory::{FileId, recognise};
 use super::{Inventory, Plan, lock};
 use crate::store::Folder;
-use crate::{Error, Result};
+use crate::{Distance, Error, Result};
 
 const PREFIX: &str = "run-";
 const EXTENSION: &str = ".claim";
@@ -27,6 +27,7 @@ impl Claim {
     pub fn stake(folder: &Folder, plan: &Plan) -> Result<Claim> {
         let line = |&(table, product): &FileId| product.file_name(table) + "\n";
         let goals: String = plan.goals.iter().map(line).collect();
+        let goals = format!("{}\n{goals}", plan.distance());
         let attempt = || -> io::Result<Option<Claim>> {
             let number = RandomState::new().hash_one(std::process::id());
             let path = (folder.path()).join(format!("{PREFIX}{number:016x}{EXTENSION}"));
@@ -56,7 +57,8 @@ impl Drop for Claim {
 fn claims<'a>(folder: &'a Folder, on_disk: &'a Inventory) -> impl Iterator<Item = PathBuf> {
     let names = on_disk.others.iter();
     let names = names.filter(|name| name.starts_with(PREFIX) && name.ends_with(EXTENSION));
-    names.map(|name| folder.path().join(name))
+    // Those in the other homes of its tables are other rule sets' runs.
+    (names.map(|name| folder.path().join(name))).filter(|path| path.exists())
 }
 
 /// Removes a claim whose owner has died. One that cannot be tested is taken to be alive.
@@ -111,6 +113,11 @@ impl Rivals {
 
 fn read(folder: &Folder, path: &Path) -> io::Result<Plan> {
     let goals = fs::read_to_string(path)?;
+    let distance = goals.lines().find_map(|line| line.parse().ok());
     let goals = goals.lines().filter_map(recognise).collect();
-    Ok(Plan::for_files(folder.rules(), goals))
+    Ok(Plan::for_files(
+        folder.rules(),
+        distance.unwrap_or(Distance::End),
+        goals,
+    ))
 }

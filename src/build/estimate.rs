@@ -8,7 +8,7 @@ use super::inventory::{FileId, Product};
 use crate::game::RuleSet;
 use crate::index::TableId;
 use crate::solve::{Item, Solver};
-use crate::{Error, Result};
+use crate::{Distance, Error, Result};
 
 const MIB: u64 = 1 << 20;
 /// The program, its lists and the indexes.
@@ -26,15 +26,17 @@ pub(super) fn overhead(threads: usize) -> u64 {
 pub(super) fn file_bytes(rules: RuleSet, (table, product): FileId) -> u64 {
     let share = match product {
         Product::Wdl => 0.15,
-        Product::Depth => 0.85,
-        Product::Bans => {
+        Product::Distances(Distance::End) => 0.85,
+        Product::Distances(Distance::Capture) => 0.3,
+        Product::Bans(kind) => {
             let sets = Item::ban_sets(rules, table).into_iter().flatten();
-            return sets.flat_map(|set| set.sizes(rules)).sum::<usize>() as u64 / 5;
+            let bytes = sets.flat_map(|set| set.sizes(rules)).sum::<usize>() as u64;
+            return bytes / if kind == Distance::End { 5 } else { 15 };
         }
     };
     // With few men flying draws most positions, and draws take almost no room.
-    let bits_per_slot = match (table.most_men(), rules.diagonals) {
-        _ if !rules.flying => 4.0,
+    let bits_per_slot = match (table.most_men(), rules.diagonals()) {
+        _ if !rules.flying() => 4.0,
         (3, _) => 2.5,
         (4, false) => 0.12,
         (5, false) => 0.06,
@@ -46,11 +48,16 @@ pub(super) fn file_bytes(rules: RuleSet, (table, product): FileId) -> u64 {
 }
 
 /// The processor time that a table takes, in seconds.
-pub(super) fn cpu_seconds(rules: RuleSet, table: TableId) -> f64 {
-    let nanoseconds = match table.is_cyclic(rules) {
-        true if rules.no_return && table.mover >= 7 => 70.0,
-        true => 28.0,
-        false => 9.0,
+pub(super) fn cpu_seconds(rules: RuleSet, table: TableId, distance: Distance) -> f64 {
+    let [with_depths, with_quiet] = match table.is_cyclic(rules) {
+        true if rules.no_return() && table.mover >= 7 => [70.0, 40.0],
+        true => [28.0, 14.0],
+        false => [9.0, 6.0],
+    };
+    let nanoseconds = if distance == Distance::End {
+        with_depths
+    } else {
+        with_quiet
     };
     0.01 + table.layout().slots() as f64 * nanoseconds / 1e9
 }

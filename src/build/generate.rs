@@ -1,6 +1,7 @@
 //! A run of `generate`: the checks before it, and the watch kept over it.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -8,10 +9,10 @@ use std::time::Duration;
 use super::estimate::{self, size};
 use super::refusal::with_space_needed;
 use super::repair::Damage;
-use super::{Cost, GenerateOptions, Inventory, Job, Plan, Progress, Summary, lock, worker};
+use super::{Cost, GenerateOptions, Inventory, Job, Plan, Progress, Summary, claim, lock, worker};
 use crate::solve::Kernel;
-use crate::store::{Folder, Part};
-use crate::{Error, Result, Rules};
+use crate::store::{Access, Folder, Part};
+use crate::{Distance, Error, Result, Rules};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// The least memory that `--verify` is given.
@@ -43,26 +44,34 @@ pub struct Generation {
     pub(super) kernel: Kernel,
     folder: Folder,
     plan: Plan,
-    threads: rayon::ThreadPool,
+    threads: Arc<rayon::ThreadPool>,
     damage: Damage,
 }
 
 impl Generation {
     /// Plans a run. For a repair, this reads every file concerned.
     pub fn prepare(database: &Path, rules: Rules, options: &GenerateOptions) -> Result<Generation> {
-        let (folder, kernel) = (Folder::new(database, rules.rule_set()), Kernel::choose()?);
-        let threads = estimate::thread_pool(options.threads)?;
+        // Plain reads, so that no mapped file adds to the memory in use.
+        let folder = Folder::on_disk(database, rules.rule_set(), Access::Read);
+        let (kernel, threads) = (
+            Kernel::choose()?,
+            Arc::new(estimate::thread_pool(options.threads)?),
+        );
+        let mut distance = options.distance_for(rules)?;
         let (plan, damage) = if options.repair && options.selects_nothing() {
             let damage = threads.install(|| Damage::find(&folder, folder.tables(Part::Wdl)?))?;
+            if !damage.concerns(Distance::End) && !folder.tables(Part::Quiet)?.is_empty() {
+                distance = Distance::Capture;
+            }
             (
-                Plan::for_files(rules.rule_set(), damage.files().collect()),
+                Plan::for_files(rules.rule_set(), distance, damage.files(distance).collect()),
                 damage,
             )
         } else {
-            let mut plan = Plan::new(rules.rule_set(), &options.goals(rules)?);
+            let mut plan = Plan::new(rules.rule_set(), distance, &options.goals(rules)?);
             let suspects = plan.tables().filter(|_| options.repair);
             let damage = threads.install(|| Damage::find(&folder, suspects))?;
-            plan.goals.extend(damage.files());
+            plan.goals.extend(damage.files(distance));
             (plan, damage)
         };
         Ok(Generation {
@@ -140,8 +149,35 @@ impl Generation {
 
     /// Checks memory and disk, then builds what is lacking.
     pub fn run(&self, options: &GenerateOptions) -> Result<Summary> {
+        let mut summary = self.run_plan(options)?;
+        let is_left = |&kind: &Distance| kind != self.plan.distance() && self.damage.concerns(kind);
+        for kind in Distance::ALL.into_iter().filter(is_left) {
+            let repair = Generation {
+                folder: self.folder.clone(),
+                plan: Plan::for_files(
+                    self.rules.rule_set(),
+                    kind,
+                    self.damage.files(kind).collect(),
+                ),
+                threads: self.threads.clone(),
+                damage: self.damage.clone(),
+                ..*self
+            };
+            let more = repair.run_plan(options)?;
+            summary.built.extend(more.built);
+            summary.bytes_written += more.bytes_written;
+        }
+        Ok(summary)
+    }
+
+    fn remove_leftovers(&self, on_disk: &Inventory) {
+        claim::remove_leftovers(&self.folder, on_disk);
+        lock::remove_leftovers(&self.folder, on_disk);
+    }
+
+    fn run_plan(&self, options: &GenerateOptions) -> Result<Summary> {
         let on_disk = self.on_disk()?;
-        lock::remove_leftovers(&self.folder, &on_disk);
+        self.remove_leftovers(&on_disk);
         let cost = self.plan.cost(&on_disk, options.drop_depths);
         self.check_memory(&self.plan.todo(&on_disk).jobs, options)?;
         self.check_disk(cost, options)?;
@@ -174,7 +210,7 @@ impl Generation {
         });
         // A rival may have been killed in the meantime.
         let on_disk = self.on_disk().unwrap_or_default();
-        lock::remove_leftovers(&self.folder, &on_disk);
+        self.remove_leftovers(&on_disk);
         let left = || self.plan.cost(&on_disk, options.drop_depths).disk;
         done.map_err(|error| with_space_needed(error, left))
     }

@@ -5,40 +5,54 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
+use crate::game::RuleSet;
 use crate::index::TableId;
 use crate::store::{Folder, Part};
-use crate::{Error, Result};
+use crate::{Distance, Error, Result};
 
 /// One of the files that a job makes for a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Product {
     /// Its outcomes.
     Wdl,
-    /// Its depths.
-    Depth,
-    /// Its ban sets.
-    Bans,
+    /// Its distances of one kind.
+    Distances(Distance),
+    /// Its ban sets, for solving one kind of distance.
+    Bans(Distance),
 }
 
 /// A file of a folder.
 pub type FileId = (TableId, Product);
 
 impl Product {
-    pub const ALL: [Product; 3] = [Product::Wdl, Product::Depth, Product::Bans];
+    pub const DEPTH: Product = Product::Distances(Distance::End);
+    pub const QUIET: Product = Product::Distances(Distance::Capture);
+    pub const ALL: [Product; 5] = [
+        Product::Wdl,
+        Product::DEPTH,
+        Product::QUIET,
+        Product::Bans(Distance::End),
+        Product::Bans(Distance::Capture),
+    ];
+
+    /// The file of a table's distances, unless they are all 0 and need none.
+    pub fn distances(rules: RuleSet, table: TableId, kind: Distance) -> Option<Product> {
+        (kind == Distance::End || table.has_quiet_moves(rules)).then_some(Product::Distances(kind))
+    }
 
     pub fn file_name(self, table: TableId) -> String {
-        let extension = match self {
-            Product::Wdl => Part::Wdl.extension(),
-            Product::Depth => Part::Depth.extension(),
-            Product::Bans => "bans",
-        };
-        format!("{table}.{extension}")
+        match self {
+            Product::Wdl => Part::Wdl.file_name(table),
+            Product::Distances(kind) => Part::of(kind).file_name(table),
+            Product::Bans(Distance::End) => format!("{table}.bans"),
+            Product::Bans(Distance::Capture) => format!("{table}.quiet-bans"),
+        }
     }
 }
 
 /// Where a file is, or will be.
 pub fn path(folder: &Folder, (table, product): FileId) -> PathBuf {
-    folder.path().join(product.file_name(table))
+    folder.home_of(table).join(product.file_name(table))
 }
 
 /// Removes a file, unless it is gone already.
@@ -69,24 +83,27 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    /// Lists a folder, which need not exist.
+    /// Lists the folders of a rule set's tables, which need not exist.
     pub fn of(folder: &Folder) -> Result<Inventory> {
         let mut inventory = Inventory::default();
-        let entries = match fs::read_dir(folder.path()) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(inventory),
-            entries => entries.map_err(Error::io(folder.path()))?,
-        };
-        for entry in entries {
-            let entry = entry.map_err(Error::io(folder.path()))?;
-            // A link that leads nowhere is no finished table.
-            if entry.file_type().is_ok_and(|kind| kind.is_symlink()) && !entry.path().exists() {
-                continue;
-            }
-            let name = entry.file_name();
-            let name = name.to_string_lossy();
-            match recognise(&name) {
-                Some(file) => drop(inventory.files.insert(file)),
-                None => inventory.others.push(name.into()),
+        for home in folder.homes() {
+            let path = folder.path_of(home);
+            let entries = match fs::read_dir(&path) {
+                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                entries => entries.map_err(Error::io(&path))?,
+            };
+            for entry in entries {
+                let entry = entry.map_err(Error::io(&path))?;
+                // A link that leads nowhere is no finished table.
+                if entry.file_type().is_ok_and(|kind| kind.is_symlink()) && !entry.path().exists() {
+                    continue;
+                }
+                let name = entry.file_name().to_string_lossy().into_owned();
+                match recognise(&name) {
+                    Some(file) if file.0.home(folder.rules()) != home => {}
+                    Some(file) => drop(inventory.files.insert(file)),
+                    None => inventory.others.push(name),
+                }
             }
         }
         Ok(inventory)

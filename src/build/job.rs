@@ -2,6 +2,7 @@
 
 use super::estimate;
 use super::inventory::{FileId, Product};
+use crate::Distance;
 use crate::game::RuleSet;
 use crate::index::TableId;
 use crate::solve::{Item, Recipe};
@@ -15,32 +16,51 @@ pub struct Job {
     pub(super) slab_bytes: u64,
     /// The files that it makes, and their expected sizes.
     pub(super) outputs: Vec<(FileId, u64)>,
-    /// The largest table that it maps.
-    mapped_bytes: u64,
+    input_files: Vec<FileId>,
     cpu_seconds: f64,
 }
 
-fn table_files(table: TableId) -> [FileId; 2] {
-    [(table, Product::Wdl), (table, Product::Depth)]
+/// The files that the solver reads an item from. Quiet distances need only the outcomes below them.
+fn files_to_read(item: Item, distance: Distance) -> impl Iterator<Item = FileId> {
+    let products = match (item, distance) {
+        (Item::Table(_), Distance::End) => vec![Product::Wdl, Product::DEPTH],
+        (Item::Table(_), _) => vec![Product::Wdl],
+        _ => vec![Product::Bans(distance)],
+    };
+    products
+        .into_iter()
+        .map(move |product| (item.table(), product))
 }
 
 impl Job {
-    pub(super) fn new(rules: RuleSet, recipe: Recipe, bytes: impl FnMut(Item) -> u64) -> Job {
+    pub(super) fn new(
+        rules: RuleSet,
+        distance: Distance,
+        recipe: Recipe,
+        bytes: impl FnMut(Item) -> u64,
+    ) -> Job {
         let file_bytes = |file| estimate::file_bytes(rules, file);
         let files = recipe.tables.iter().flat_map(|&table| {
-            let bans = Item::ban_sets(rules, table).map(|_| (table, Product::Bans));
-            table_files(table).into_iter().chain(bans)
+            let bans = Item::ban_sets(rules, table).map(|_| Product::Bans(distance));
+            let products = [
+                Some(Product::Wdl),
+                Product::distances(rules, table, distance),
+                bans,
+            ];
+            products
+                .into_iter()
+                .flatten()
+                .map(move |product| (table, product))
         });
         let inputs = recipe.inputs();
-        let mapped = |input: &Item| table_files(input.table()).map(file_bytes).iter().sum();
-        let seconds = recipe
-            .tables
-            .iter()
-            .map(|&table| estimate::cpu_seconds(rules, table));
+        let seconds =
+            (recipe.tables.iter()).map(|&table| estimate::cpu_seconds(rules, table, distance));
         Job {
-            slab_bytes: recipe.peak_bytes(bytes),
+            slab_bytes: recipe.peak_bytes(distance, bytes),
             outputs: files.map(|file| (file, file_bytes(file))).collect(),
-            mapped_bytes: inputs.iter().map(mapped).max().unwrap_or(0),
+            input_files: (inputs.iter())
+                .flat_map(|&item| files_to_read(item, distance))
+                .collect(),
             cpu_seconds: seconds.sum(),
             inputs,
             recipe,
@@ -70,7 +90,7 @@ impl Job {
 
     /// The memory that a process needs to run it on this many threads.
     pub fn memory(&self, threads: usize) -> u64 {
-        self.slab_bytes + self.mapped_bytes + estimate::overhead(threads)
+        self.slab_bytes + estimate::overhead(threads)
     }
 
     /// The expected size of its files.
@@ -84,15 +104,7 @@ impl Job {
     }
 
     pub(super) fn input_files(&self) -> impl Iterator<Item = FileId> {
-        self.inputs.iter().flat_map(|&input| {
-            let products: &[Product] = match input {
-                Item::Table(_) => &[Product::Wdl, Product::Depth],
-                _ => &[Product::Bans],
-            };
-            products
-                .iter()
-                .map(move |&product| (input.table(), product))
-        })
+        self.input_files.iter().copied()
     }
 
     pub(super) fn output_files(&self) -> impl Iterator<Item = FileId> {

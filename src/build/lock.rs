@@ -25,7 +25,9 @@ impl JobLock {
     /// what a killed owner left half written.
     pub fn try_take(folder: &Folder, table: TableId) -> Result<Option<JobLock>> {
         let tables = Recipe::of(folder.rules(), table).tables;
-        let path = folder.path().join(format!("{}{EXTENSION}", tables[0]));
+        let home = folder.home_of(table);
+        fs::create_dir_all(&home).map_err(Error::io(&home))?;
+        let path = home.join(format!("{}{EXTENSION}", tables[0]));
         let take = || loop {
             let file = open(&path)?;
             if !is_granted(file.try_lock())? {
@@ -42,7 +44,7 @@ impl JobLock {
             for product in Product::ALL {
                 let name = format!("{}.{}", product.file_name(table), StagedFile::EXTENSION);
                 // Almost always there is none.
-                let _ = fs::remove_file(folder.path().join(name));
+                let _ = fs::remove_file(home.join(name));
             }
         }
         Ok(Some(JobLock { path, _file: file }))
@@ -113,9 +115,8 @@ pub fn is_still_named(_: &File, _: &Path) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Removes the locks, claims and half-written files of processes that have died.
+/// Removes the locks and half-written files of processes that have died.
 pub fn remove_leftovers(folder: &Folder, on_disk: &Inventory) {
-    super::claim::remove_leftovers(folder, on_disk);
     for name in &on_disk.others {
         let staged = name
             .strip_suffix(StagedFile::EXTENSION)

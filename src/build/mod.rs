@@ -1,5 +1,6 @@
 //! Making a database: what to build and in which order, the files, and the locks around them.
 
+mod advice;
 mod ban_file;
 mod book_writer;
 mod claim;
@@ -20,6 +21,7 @@ mod stopwatch;
 mod table_files;
 mod worker;
 
+pub use advice::Advice;
 pub use book_writer::write_book;
 pub use estimate::{size, thread_pool};
 pub use generate::{Generation, generate};

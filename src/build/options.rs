@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Progress;
 use crate::index::TableId;
 use crate::verify::Scope;
-use crate::{Error, Result, Rules};
+use crate::{Distance, Error, Result, Rules};
 
 type Watcher = Arc<dyn Fn(&Progress) -> ControlFlow<()> + Send + Sync>;
 
@@ -21,6 +21,7 @@ pub struct GenerateOptions {
     up_to: Option<u8>,
     tables: Vec<String>,
     whole_game: bool,
+    pub(super) distance: Option<Distance>,
     pub(super) threads: Option<usize>,
     pub(super) memory: Option<u64>,
     pub(super) force: bool,
@@ -52,6 +53,13 @@ impl GenerateOptions {
     /// Selects the empty board, and so the whole game.
     pub fn whole_game(mut self, on: bool) -> Self {
         self.whole_game = on;
+        self
+    }
+
+    /// Solves this kind of distance. The default is [`Distance::End`], except under a clock, which
+    /// allows only [`Distance::Capture`]. That kind is quicker and smaller, and plays as well.
+    pub fn distance(mut self, kind: Distance) -> Self {
+        self.distance = Some(kind);
         self
     }
 
@@ -113,6 +121,19 @@ impl GenerateOptions {
     ) -> Self {
         self.watcher = Some(Arc::new(watcher));
         self
+    }
+
+    /// The kind of distance to solve under these rules.
+    pub(super) fn distance_for(&self, rules: Rules) -> Result<Distance> {
+        match (self.distance, rules.rule_set().has_clock()) {
+            (Some(Distance::End), true) => Err(Error::Input(
+                "the distance cannot be end under a clock, where a depth would depend on the count; \
+                 choose capture"
+                    .into(),
+            )),
+            (_, true) => Ok(Distance::Capture),
+            (chosen, false) => Ok(chosen.unwrap_or(Distance::End)),
+        }
     }
 
     pub(super) fn selects_nothing(&self) -> bool {

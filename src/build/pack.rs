@@ -1,13 +1,12 @@
 //! Recompressing a table's files as small as they go.
 
-use std::fs;
-
 use rayon::prelude::*;
 
 use super::lock::JobLock;
 use crate::index::TableId;
 use crate::store::{
-    Compressor, Effort, FileWriter, Folder, Part, TableFile, page_count, page_hash, table_hash,
+    Access, Compression, Compressor, FileWriter, Folder, Table, TableFile, missing, page_count,
+    page_hash, table_hash,
 };
 use crate::{Error, Result, Rules};
 
@@ -35,29 +34,23 @@ pub fn pack_table(
     wdl_only: bool,
     watch: &dyn Fn(usize) -> Result<()>,
 ) -> Result<Packed> {
-    let missing = || crate::probe::missing(rules, table);
-    from.open(table, Part::Wdl)?.ok_or_else(missing)?;
-    fs::create_dir_all(to.path()).map_err(Error::io(to.path()))?;
+    let open = || Table::open(from, table)?.ok_or_else(|| missing(rules, table));
+    open()?;
     let _lock = JobLock::take(to, table, &|| watch(0))?;
-    let wdl = from.open(table, Part::Wdl)?.ok_or_else(missing)?;
-    let depth = if wdl_only {
-        None
-    } else {
-        from.open(table, Part::Depth)?
+    let files: Vec<TableFile> = match open()? {
+        opened if wdl_only => vec![opened.wdl().clone()],
+        opened => opened.files()?.into_iter().cloned().collect(),
     };
-    depth
-        .iter()
-        .try_for_each(|depth| depth.expect_partner(&wdl))?;
     let mut packed = Packed::default();
-    for file in depth.into_iter().chain([wdl]) {
-        packed.before += file.bytes().len() as u64;
+    for file in files {
+        packed.before += file.size();
         packed.after += pack_file(file, to, watch)?;
     }
     Ok(packed)
 }
 
 fn smallest(contents: &[u8]) -> Result<Vec<u8>> {
-    Compressor::with(Effort::Smallest, |zstd| zstd.compress(contents))
+    Compressor::with(Compression::Smallest, |zstd| zstd.compress(contents))
 }
 
 /// Whether an earlier `pack` wrote this file, so that an interrupted one resumes quickly. All the
@@ -71,7 +64,7 @@ fn is_packed(file: &TableFile) -> Result<bool> {
     let (bytes, page) = largest;
     Ok(pages >= FEWEST_TELLING_PAGES
         && bytes >= FEWEST_TELLING_BYTES
-        && smallest(&file.contents(page)?)? == file.frame(page)?)
+        && smallest(&file.contents(page)?)? == *file.frame(page)?)
 }
 
 fn pack_file(file: TableFile, to: &Folder, watch: &dyn Fn(usize) -> Result<()>) -> Result<u64> {
@@ -95,9 +88,9 @@ fn pack_file(file: TableFile, to: &Folder, watch: &dyn Fn(usize) -> Result<()>) 
         }
         watch(batch.len())?;
     }
-    let expected = header.hashes.of(header.part);
+    let expected = header.own_hash();
     if table_hash(hashes) != expected {
-        return Err(file.damaged("its values do not match its hash"));
+        return Err(file.corrupt("its values do not match its hash"));
     }
     // Some systems cannot replace a file that is still mapped.
     drop(file);
@@ -105,14 +98,14 @@ fn pack_file(file: TableFile, to: &Folder, watch: &dyn Fn(usize) -> Result<()>) 
     staged.sync()?;
     let path = staged.temporary_path();
     let vanished = || Error::io(path)(std::io::ErrorKind::NotFound.into());
-    let copy = TableFile::open(path)?.ok_or_else(vanished)?;
+    let copy = TableFile::open(path, Access::Read)?.ok_or_else(vanished)?;
     let hashes = pages
         .par_iter()
         .map(|&page| Ok(page_hash(&copy.contents(page)?)));
     if *copy.header() != header || table_hash(hashes.collect::<Result<Vec<_>>>()?) != expected {
-        return Err(copy.damaged("the packed copy reads back wrong, so the old file is kept"));
+        return Err(copy.corrupt("the packed copy reads back wrong, so the old file is kept"));
     }
-    let bytes = copy.bytes().len() as u64;
+    let bytes = copy.size();
     drop(copy);
     staged.commit()?;
     Ok(bytes)

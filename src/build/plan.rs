@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Job;
 use super::inventory::{FileId, Inventory, Product};
+use crate::Distance;
 use crate::game::RuleSet;
 use crate::index::TableId;
 use crate::solve::{Item, Recipe};
@@ -15,6 +16,7 @@ const SMALL_DEPTH_BYTES: u64 = 4 << 20;
 #[derive(Clone, Debug)]
 pub struct Plan {
     jobs: Vec<Job>,
+    distance: Distance,
     /// The files that are wanted for their own sake.
     pub(super) goals: HashSet<FileId>,
 }
@@ -47,20 +49,24 @@ pub struct Cost {
 }
 
 impl Plan {
-    /// The plan for these tables with their depths, and the outcomes of all that they need.
-    pub fn new(rules: RuleSet, selected: &[TableId]) -> Plan {
-        let mut plan = Plan::for_files(
-            rules,
-            selected.iter().map(|&t| (t, Product::Depth)).collect(),
-        );
-        let tables = plan.jobs.iter().flat_map(Job::tables);
-        plan.goals
-            .extend(tables.map(|&table| (table, Product::Wdl)));
+    /// The plan for these tables with their distances, and the outcomes of all that they need.
+    /// Quiet distances are wanted of those too, as no table's tell the way through the next.
+    pub fn new(rules: RuleSet, distance: Distance, selected: &[TableId]) -> Plan {
+        let distances =
+            |&table: &TableId| Some((table, Product::distances(rules, table, distance)?));
+        let outcomes = selected.iter().map(|&table| (table, Product::Wdl));
+        let goals = selected.iter().filter_map(distances).chain(outcomes);
+        let mut plan = Plan::for_files(rules, distance, goals.collect());
+        for table in plan.jobs.iter().flat_map(Job::tables) {
+            plan.goals.insert((*table, Product::Wdl));
+            plan.goals
+                .extend(distances(table).filter(|_| distance == Distance::Capture));
+        }
         plan
     }
 
     /// The plan for these files alone.
-    pub(super) fn for_files(rules: RuleSet, goals: HashSet<FileId>) -> Plan {
+    pub(super) fn for_files(rules: RuleSet, distance: Distance, goals: HashSet<FileId>) -> Plan {
         let mut known_bytes = HashMap::new();
         let mut bytes = |item: Item| {
             let key = (std::mem::discriminant(&item), item.table().layout().men());
@@ -72,15 +78,21 @@ impl Plan {
             let recipe = Recipe::of(rules, table);
             jobs.entry(order(rules, recipe.tables[0]))
                 .or_insert_with(|| {
-                    let job = Job::new(rules, recipe, &mut bytes);
+                    let job = Job::new(rules, distance, recipe, &mut bytes);
                     reached.extend(job.needs());
                     job
                 });
         }
         Plan {
             jobs: jobs.into_values().collect(),
+            distance,
             goals,
         }
+    }
+
+    /// The kind of distance that it solves.
+    pub fn distance(&self) -> Distance {
+        self.distance
     }
 
     /// Every job, done or not.
@@ -134,8 +146,8 @@ impl Plan {
 
 /// Whether `--drop-depths` deletes a file of this size once it is no longer wanted.
 pub(super) fn may_drop((table, product): FileId, bytes: u64) -> bool {
-    product == Product::Bans
-        || product == Product::Depth && table.has_hands() && bytes >= SMALL_DEPTH_BYTES
+    matches!(product, Product::Bans(_))
+        || product == Product::DEPTH && table.has_hands() && bytes >= SMALL_DEPTH_BYTES
 }
 
 /// Sorts each job after those it needs. Neighbours among the placing tables share an input, which
@@ -155,9 +167,12 @@ mod tests {
     fn every_job_comes_after_what_it_needs() {
         let handicap = TableId::new(0, 0, 4, 7).map(|start| (Rules::NINE, start));
         let starts = Rules::variants().filter_map(|(_, rules)| Some((rules, TableId::start(7)?)));
-        for (rules, start) in starts.chain(handicap) {
+        let games = starts.chain(handicap);
+        for ((rules, start), distance) in
+            games.flat_map(|game| Distance::ALL.map(|kind| (game, kind)))
+        {
             let mut made = HashSet::new();
-            for job in Plan::new(rules.rule_set(), &[start]).jobs() {
+            for job in Plan::new(rules.rule_set(), distance, &[start]).jobs() {
                 assert!(
                     job.input_files().all(|file| made.contains(&file)),
                     "{job:?}"

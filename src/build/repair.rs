@@ -7,11 +7,11 @@ use std::time::SystemTime;
 
 use super::inventory::{self, FileId, Inventory, Product};
 use crate::index::{MOST_MEN, TableId};
-use crate::store::{Folder, Part, REPAIR};
-use crate::{Error, Result, Rules, verify};
+use crate::store::{Folder, Table};
+use crate::{Distance, Error, ErrorKind, Result, Rules, verify};
 
 /// Files that await repair, and when each was written: a newer one is a repair already made.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Damage(HashMap<FileId, Option<SystemTime>>);
 
 fn modified(folder: &Folder, file: FileId) -> Option<SystemTime> {
@@ -26,31 +26,50 @@ impl Damage {
     pub fn find(folder: &Folder, tables: impl IntoIterator<Item = TableId>) -> Result<Damage> {
         let mut damage = Damage::default();
         for table in tables {
-            let written =
-                [Product::Wdl, Product::Depth].map(|p| ((table, p), modified(folder, (table, p))));
-            match verify::check_files(folder, table) {
-                Ok(()) | Err(Error::Missing { .. }) => {}
-                Err(Error::Damaged { file, reason }) if reason.contains(REPAIR) => {
-                    let rules = Rules::from_rule_set(folder.rules())?.with_men(MOST_MEN)?;
-                    if let Err(error) = table.check(rules) {
-                        let reason = format!("{error}; delete the file");
-                        return Err(Error::Damaged { file, reason });
+            let products = [Product::Wdl, Product::DEPTH, Product::QUIET];
+            let written = products.map(|p| ((table, p), modified(folder, (table, p))));
+            let mut suspect = |file: &str| {
+                let is_named = |id| inventory::path(folder, id) == Path::new(file);
+                // Without sound outcomes, the distances cannot be checked.
+                let files = written
+                    .into_iter()
+                    .filter(|&(id, _)| is_named(id) || is_named(written[0].0));
+                damage
+                    .0
+                    .extend(files.filter(|(_, written)| written.is_some()));
+            };
+            for kind in Distance::ALL {
+                match verify::check_files(folder, table, kind) {
+                    Ok(()) | Err(Error::Missing { .. }) => {}
+                    Err(Error::Damaged {
+                        file,
+                        kind: kind @ ErrorKind::Corrupt,
+                        ..
+                    }) => {
+                        let rules = Rules::from_rule_set(folder.rules()).with_men(MOST_MEN)?;
+                        let refuse = |error| {
+                            Error::damaged(kind, &file, format!("{error}; delete the file"))
+                        };
+                        table.check(rules).map_err(refuse)?;
+                        suspect(&file);
                     }
-                    let only_depth = Path::new(&file) == folder.file(table, Part::Depth);
-                    let files = written.into_iter().skip(only_depth.into());
-                    damage
-                        .0
-                        .extend(files.filter(|(_, written)| written.is_some()));
+                    Err(error) => return Err(error),
                 }
-                Err(error) => return Err(error),
             }
         }
         Ok(damage)
     }
 
-    /// The damaged files.
-    pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.0.keys().copied()
+    /// The damaged files that solving this kind of distance makes.
+    pub fn files(&self, kind: Distance) -> impl Iterator<Item = FileId> {
+        let is_made =
+            move |file: &FileId| [Product::Wdl, Product::Distances(kind)].contains(&file.1);
+        self.0.keys().copied().filter(is_made)
+    }
+
+    /// Whether some file of this kind of distance is damaged.
+    pub fn concerns(&self, kind: Distance) -> bool {
+        self.0.keys().any(|file| file.1 == Product::Distances(kind))
     }
 
     /// Takes those that are not yet repaired out of a listing.
@@ -64,15 +83,17 @@ impl Damage {
 }
 
 /// Refuses to call a table finished if a file is cut, foreign or not its partner's.
-pub fn check_headers(folder: &Folder, table: TableId, on_disk: &Inventory) -> Result<()> {
-    let open = |part, product| match on_disk.has((table, product)) {
-        true => folder.open(table, part),
-        false => Ok(None),
-    };
-    if let Some(wdl) = open(Part::Wdl, Product::Wdl)?
-        && let Some(depth) = open(Part::Depth, Product::Depth)?
+pub fn check_headers(
+    folder: &Folder,
+    table: TableId,
+    kind: Distance,
+    on_disk: &Inventory,
+) -> Result<()> {
+    if on_disk.has((table, Product::Wdl))
+        && let Some(opened) = Table::open(folder, table)?
+        && on_disk.has((table, Product::Distances(kind)))
     {
-        depth.expect_partner(&wdl)?;
+        opened.distance_file(kind)?;
     }
     Ok(())
 }

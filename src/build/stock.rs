@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{Job, ban_file, table_files};
 use crate::solve::{Item, Pool, Slab, Solver, Supply};
-use crate::store::{Folder, Part};
+use crate::store::{Folder, Table, missing};
 use crate::{Error, Result, Rules};
 
 /// Hands out tables and memory within a budget.
@@ -73,16 +73,11 @@ impl<'a> Stock<'a> {
 
     fn read(&mut self, item: Item) -> Result<Slab> {
         let (mut slab, table) = (self.blank(item)?, item.table());
-        let missing = || crate::probe::missing(self.rules, table);
+        let (missing, distance) = (|| missing(self.rules, table), self.solver.distance());
         if let Item::Table(_) = item {
-            let open = |part| self.folder.open(table, part)?.ok_or_else(missing);
-            table_files::restore(
-                self.solver,
-                &open(Part::Wdl)?,
-                &open(Part::Depth)?,
-                &mut slab,
-            )?;
-        } else if !ban_file::read(self.folder, item, &mut slab)? {
+            let opened = Table::open(self.folder, table)?.ok_or_else(missing)?;
+            table_files::restore(self.solver, self.rules, &opened, &mut slab)?;
+        } else if !ban_file::read(self.folder, (item, distance), &mut slab)? {
             return Err(missing());
         }
         Ok(slab)

@@ -1,4 +1,4 @@
-//! Between a table in memory and its two files.
+//! Between a table in memory and its files.
 
 use std::fs;
 use std::ops::Range;
@@ -6,13 +6,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::inventory::Product;
 use crate::index::TableId;
-use crate::solve::{PageCounts, PageWriter, Slab, Solver};
+use crate::solve::{PageCounts, PageWriter, Slab, Solved, Solver};
 use crate::store::{
-    Compressor, Effort, FileWriter, Folder, Hashes, Header, PAGE_SLOTS, Part, StagedFile,
-    TableFile, page_count, page_hash, page_slots, table_hash,
+    Access, Codec, Compression, Compressor, FileWriter, Folder, Hashes, Header, PAGE_SLOTS, Part,
+    StagedFile, Table, TableFile, missing_distances, page_count, page_hash, page_slots, table_hash,
 };
-use crate::{Error, Result};
+use crate::{Distance, Error, ErrorKind, Result, Rules};
 
 /// The pages that a thread makes before it looks for more.
 const PAGES_PER_TASK: usize = 8;
@@ -27,28 +28,29 @@ type Page = ([Vec<u8>; 2], [u64; 2], PageCounts);
 pub struct Unnamed(Vec<(TableId, Part, StagedFile)>);
 
 impl Unnamed {
-    /// Writes a table's depths, and its outcomes unless `keep_wdl`: those on disk may be packed.
+    /// Writes a table's distances, and its outcomes unless `keep_wdl`: those on disk may be packed.
     pub fn add(
         &mut self,
         solver: &Solver,
         folder: &Folder,
-        (table, values): (TableId, &Slab),
+        solved: &Solved,
         keep_wdl: bool,
     ) -> Result<()> {
-        let (header, [wdl, depth]) = stage(solver, folder, table, values)?;
-        self.0.push((table, Part::Depth, depth));
+        let table = solved.item.table();
+        let (header, wdl, distances) = stage(solver, folder, solved)?;
+        self.0
+            .extend(distances.map(|file| (table, Part::of(header.distance), file)));
         if keep_wdl && let Some(old) = folder.open(table, Part::Wdl)? {
-            if *old.header() == header {
+            if old.header().agrees_with(&header) {
                 return Ok(());
             }
-            // Its checksums hold, so `--repair` would keep it.
-            return Err(Error::Damaged {
-                file: old.name().into(),
-                reason: "its values differ from those just solved, so it or a table that it \
-                         needs is wrong; `mlyn verify` tells which. Delete that table and those \
-                         built from it, and generate them again"
-                    .into(),
-            });
+            return Err(Error::damaged(
+                ErrorKind::WrongValues,
+                old.name(),
+                "its values differ from those just solved, so it or a table that it needs is wrong; \
+                 `mlyn verify` tells which. Delete that table and those built from it, and generate \
+                 them again",
+            ));
         }
         // The `.wdl` marks the table as finished, so it comes last.
         self.0.push((table, Part::Wdl, wdl));
@@ -65,11 +67,12 @@ impl Unnamed {
     /// Runs `check` on `folder` as it would be with these files in it.
     pub fn check(&self, folder: &Folder, check: impl FnOnce(&Folder) -> Result<()>) -> Result<()> {
         let mut preview = folder.clone();
-        for (table, part, file) in &self.0 {
-            preview = preview.with_file(*table, *part, file.temporary_path());
+        for (.., file) in &self.0 {
+            let file = TableFile::open(file.temporary_path(), Access::Read)?;
+            preview = file.into_iter().try_fold(preview, Folder::with_file)?;
         }
         let mut checked = check(&preview);
-        if let Err(Error::Damaged { file, reason }) = &mut checked
+        if let Err(Error::Damaged { file, reason, .. }) = &mut checked
             && let Some(&(table, part, _)) =
                 (self.0.iter()).find(|(.., new)| new.temporary_path() == Path::new(file))
         {
@@ -91,20 +94,23 @@ impl Unnamed {
     }
 }
 
-/// Compresses a table into a `.wdl` and a `.depth` that have yet to get their names.
+/// Compresses a table into files that have yet to get their names: its outcomes, and its distances
+/// if they need one.
 fn stage(
     solver: &Solver,
     folder: &Folder,
-    table: TableId,
-    values: &Slab,
-) -> Result<(Header, [StagedFile; 2])> {
-    let create = |part| FileWriter::create(&folder.file(table, part), table);
-    let mut writers = [create(Part::Wdl)?, create(Part::Depth)?];
+    solved: &Solved,
+) -> Result<(Header, StagedFile, Option<StagedFile>)> {
+    let (table, distance) = (solved.item.table(), solver.distance());
+    let with_distances = Product::distances(folder.rules(), table, distance).is_some();
+    let parts = &[Part::Wdl, Part::of(distance)][..1 + usize::from(with_distances)];
+    let create = |&part| FileWriter::create(&folder.file(table, part), table);
+    let mut writers = parts.iter().map(create).collect::<Result<Vec<_>>>()?;
     let (mut hashes, mut counts) = ([Vec::new(), Vec::new()], PageCounts::default());
     let mut write = |pages: Vec<Page>| -> Result<()> {
         for (frames, page_hashes, page_counts) in pages {
-            for part in 0..2 {
-                writers[part].push(&frames[part])?;
+            for (part, writer) in writers.iter_mut().enumerate() {
+                writer.push(&frames[part])?;
                 hashes[part].push(page_hashes[part]);
             }
             counts = counts + page_counts;
@@ -115,42 +121,61 @@ fn stage(
     let batch = PAGES_PER_TASK * TASKS_PER_BATCH * rayon::current_num_threads();
     let mut waiting = Vec::new();
     for first in (0..pages).step_by(batch) {
-        let make = || make_pages(solver, table, values, first..pages.min(first + batch));
+        let make = || {
+            make_pages(
+                solver,
+                solved,
+                first..pages.min(first + batch),
+                with_distances,
+            )
+        };
         let (written, made) = rayon::join(|| write(waiting), make);
         written?;
         waiting = made?;
     }
     write(waiting)?;
-    let [wdl, depth] = hashes.map(table_hash);
+    let [wdl, distances] = hashes.map(table_hash);
     let header = Header {
-        rules: folder.rules(),
+        rules: table.home(folder.rules()),
         table,
         part: Part::Wdl,
-        stats: solver.statistics(table.layout(), values, counts)?,
-        hashes: Hashes { wdl, depth },
+        codec: Codec::Zstd,
+        distance,
+        stats: solver.statistics(solved, counts)?,
+        hashes: Hashes {
+            wdl,
+            distances: if with_distances { distances } else { 0 },
+        },
     };
-    let [wdl, depth] = writers;
-    let depth = depth.finish(Header {
-        part: Part::Depth,
-        ..header
-    })?;
-    Ok((header, [wdl.finish(header)?, depth]))
+    let finish = |(writer, &part): (FileWriter, _)| writer.finish(Header { part, ..header });
+    let mut files = writers
+        .into_iter()
+        .zip(parts)
+        .map(finish)
+        .collect::<Result<Vec<_>>>()?;
+    Ok((header, files.remove(0), files.pop()))
 }
 
 fn make_pages(
     solver: &Solver,
-    table: TableId,
-    values: &Slab,
+    solved: &Solved,
     pages: Range<usize>,
+    with_distances: bool,
 ) -> Result<Vec<Page>> {
     let pages = pages.into_par_iter().with_min_len(PAGES_PER_TASK / 2);
     let make = |writer: &mut PageWriter, page| {
-        let (outcomes, halves, counts) =
-            writer.page(table.layout(), values, page_slots(table, page));
-        let frames = Compressor::with(Effort::Quick, |compressor| {
-            Ok([compressor.compress(outcomes)?, compressor.compress(halves)?])
+        let slots = page_slots(solved.item.table(), page);
+        let (outcomes, distances, counts) = writer.page(solved, slots, with_distances);
+        let frames = Compressor::with(Compression::Quick, |compressor| {
+            let distances = with_distances
+                .then(|| compressor.compress(distances))
+                .transpose()?;
+            Ok([
+                compressor.compress(outcomes)?,
+                distances.unwrap_or_default(),
+            ])
         })?;
-        Ok((frames, [outcomes, halves].map(page_hash), counts))
+        Ok((frames, [outcomes, distances].map(page_hash), counts))
     };
     pages
         .with_max_len(PAGES_PER_TASK)
@@ -158,19 +183,24 @@ fn make_pages(
         .collect()
 }
 
-/// Decodes a table's files into `values`.
-pub fn restore(
-    solver: &Solver,
-    wdl: &TableFile,
-    depth: &TableFile,
-    values: &mut Slab,
-) -> Result<()> {
-    depth.expect_partner(wdl)?;
-    let layout = wdl.header().table.layout();
-    solver.restore(layout, values, PAGE_SLOTS, |page, codes| {
-        let outcomes = wdl.outcomes(page)?;
-        let depths = depth.depths(page, &outcomes)?;
-        solver.unpack_page(codes, outcomes.contents(), depths.contents());
+/// Decodes what the solver needs of a table into `values`.
+pub fn restore(solver: &Solver, rules: Rules, table: &Table, values: &mut Slab) -> Result<()> {
+    solver.restore(table.id().layout(), values, PAGE_SLOTS, |page, codes| {
+        let outcomes = table.outcomes(page)?;
+        let missing = || missing_distances(rules, table.id(), Distance::End);
+        let depths = match solver.distance() {
+            Distance::End => Some(
+                table
+                    .distances(Distance::End, page, &outcomes)?
+                    .ok_or_else(missing)?,
+            ),
+            Distance::Capture => None,
+        };
+        solver.unpack_page(
+            codes,
+            outcomes.contents(),
+            depths.as_ref().map(|page| page.contents()),
+        );
         Ok(())
     })
 }

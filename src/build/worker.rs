@@ -20,7 +20,7 @@ use super::{
     repair,
 };
 use crate::index::TableId;
-use crate::solve::{Item, Pool, Slab, Solver, Supply};
+use crate::solve::{Item, Pool, Solved, Solver, Supply};
 use crate::store::Folder;
 use crate::{Error, Result, verify};
 
@@ -52,7 +52,7 @@ pub fn work(
     reports: Sender<Progress>,
 ) -> Result<Summary> {
     let (folder, pool) = (run.folder(), Pool::default());
-    let solver = Solver::new(folder.rules(), run.kernel, &pool)?;
+    let solver = Solver::new(folder.rules(), run.plan().distance(), run.kernel, &pool)?;
     let mut worker = Worker {
         run,
         options,
@@ -114,7 +114,8 @@ impl Worker<'_> {
             if ready.peek().is_none() {
                 report(progress(cost, &todo, None, false));
                 // Last of all, as a file may have been spoilt since this run wrote or read it.
-                let check = |table| repair::check_headers(folder, table, &on_disk);
+                let check =
+                    |table| repair::check_headers(folder, table, run.plan().distance(), &on_disk);
                 return fault.map_or_else(|| run.plan().tables().try_for_each(check), Err);
             }
             fs::create_dir_all(folder.path()).map_err(Error::io(folder.path()))?;
@@ -175,27 +176,30 @@ impl Worker<'_> {
         self.stock.begin(job, &todo.jobs);
         let made = self.solver.solve(&job.recipe, &mut self.stock)?;
         let mut files = Unnamed::default();
-        for (item, slab) in &made {
-            let (table, has) = (item.table(), |product| on_disk.has((item.table(), product)));
-            if *item == Item::Table(table) && !(has(Product::Wdl) && has(Product::Depth)) {
-                files.add(self.solver, folder, (table, slab), has(Product::Wdl))?;
+        for solved in &made {
+            let table = solved.item.table();
+            let has = |product| on_disk.has((table, product));
+            let distances = Product::distances(folder.rules(), table, self.solver.distance());
+            if solved.item == Item::Table(table)
+                && !(has(Product::Wdl) && distances.is_none_or(has))
+            {
+                files.add(self.solver, folder, solved, has(Product::Wdl))?;
             }
         }
         let tables = files.tables();
-        files.check(folder, |preview| self.verify(preview, &tables))?;
+        if let Some(scope) = self.options.verify {
+            files.check(folder, |preview| self.verify(preview, &tables, scope))?;
+        }
         self.write_bans(job, &made, &todo, &on_disk)?;
         self.summary.bytes_written += files.commit()?;
         (self.summary.built).extend(tables.iter().map(TableId::to_string));
-        for (item, slab) in made {
+        for Solved { item, slab, .. } in made {
             self.stock.keep(item, Arc::new(slab));
         }
         Ok(true)
     }
 
-    fn verify(&self, folder: &Folder, tables: &[TableId]) -> Result<()> {
-        let Some(scope) = self.options.verify else {
-            return Ok(());
-        };
+    fn verify(&self, folder: &Folder, tables: &[TableId], scope: verify::Scope) -> Result<()> {
         let watch = |_, _| self.stock.carry_on();
         let check = |&table| verify::check_values(folder, table, scope, self.spare_memory, &watch);
         tables.iter().try_for_each(|table| check(table).map(drop))
@@ -204,14 +208,16 @@ impl Worker<'_> {
     fn write_bans(
         &mut self,
         job: &Job,
-        made: &[(Item, Slab)],
+        made: &[Solved],
         todo: &Todo,
         on_disk: &Inventory,
     ) -> Result<()> {
         let folder = self.run.folder();
         for file @ (table, product) in job.output_files() {
             // Sets that outlived their table may be as wrong as it was.
-            if product != Product::Bans || on_disk.has(file) && on_disk.has((table, Product::Wdl)) {
+            if !matches!(product, Product::Bans(_))
+                || on_disk.has(file) && on_disk.has((table, Product::Wdl))
+            {
                 continue;
             }
             if !self.options.drop_depths
@@ -219,8 +225,8 @@ impl Worker<'_> {
                 || self.wanted_by_rivals(on_disk)?.contains(&file)
             {
                 let is_set = |item: Item| item.table() == table && item != Item::Table(table);
-                let sets: Vec<_> = made.iter().filter(|(item, _)| is_set(*item)).collect();
-                ban_file::write(folder, table, &sets)?;
+                let sets: Vec<_> = made.iter().filter(|solved| is_set(solved.item)).collect();
+                ban_file::write(folder, file, &sets)?;
             } else {
                 inventory::remove(folder, file)?;
             }

@@ -37,6 +37,6 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         "Wrote the opening book of {} to {file}: {}, {}.",
         context.rules,
         counted(tables.len() as u64, "table", "tables"),
-        size(book.size() as u64)
+        size(book.size())
     )
 }

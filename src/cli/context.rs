@@ -1,47 +1,18 @@
 //! The options that every command takes: rules, database, notation and JSON.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use super::rule_args::RuleArgs;
+use crate::error::Remedy;
+use crate::game::RuleOptions;
+use crate::{Advice, Error, ErrorKind, Notation, Position, Result, Rules};
 
-use crate::{Error, Notation, Position, Result, Rules};
-
-/// The options that choose the rules.
-#[derive(clap::Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[command(next_help_heading = "Rules")]
-pub struct RuleOptions {
-    /// The game: nine, nine-no-flying, morabaraba, eleven, twelve or lasker [default: nine]
-    #[arg(long, global = true, value_name = "NAME")]
-    pub variant: Option<Rules>,
-    /// The men that each side starts with, 3 to 12
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=12))]
-    pub men: Option<u8>,
-    /// Whether a side with three men may move to any empty point
-    #[arg(long, global = true, value_name = "on|off", value_parser = switch(), ignore_case = true, hide_possible_values = true)]
-    pub flying: Option<bool>,
-    /// Whether lines join the corners of the rings
-    #[arg(long, global = true, value_name = "on|off", value_parser = switch(), ignore_case = true, hide_possible_values = true)]
-    pub diagonals: Option<bool>,
-    /// Whether a man that slid from one mill into another is barred from sliding straight back
-    #[arg(long, global = true, value_name = "on|off", value_parser = switch(), ignore_case = true, hide_possible_values = true)]
-    pub no_return: Option<bool>,
-}
-
-fn switch() -> impl TypedValueParser<Value = bool> {
-    PossibleValuesParser::new(["on", "off"]).map(|word| word.eq_ignore_ascii_case("on"))
-}
-
-impl RuleOptions {
-    /// The rules that these options select, with `default` where there is no `--variant`.
-    pub fn applied_to(&self, default: Rules) -> Result<Rules> {
-        let base = self.variant.unwrap_or(default);
-        base.with_flying(self.flying.unwrap_or(base.flying()))
-            .with_diagonals(self.diagonals.unwrap_or(base.diagonals()))
-            .with_no_return(self.no_return.unwrap_or(base.no_return()))?
-            .with_men(self.men.unwrap_or(base.men()))
-    }
-}
+/// A year, which keeps every deadline within what a clock can hold.
+const MOST_SECONDS: f64 = 31_536_000.0;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -55,8 +26,22 @@ pub(super) struct SharedOptions {
     /// Print one JSON object a line, and nothing else, on stdout
     #[arg(long, global = true)]
     json: bool,
+    /// Search for at most this long where a placing table is missing; 0 turns the search off
+    #[arg(long, global = true, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    search_time: Duration,
     #[command(flatten)]
-    rules: RuleOptions,
+    rules: RuleArgs,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds));
+    (seconds.map(Duration::from_secs_f64)).ok_or_else(|| {
+        format!("write a number of seconds from 0 to {MOST_SECONDS}, such as 60 or 0.5")
+    })
 }
 
 /// What the shared options say, for any command.
@@ -70,17 +55,23 @@ pub struct Context {
     pub notation: Notation,
     /// Whether stdout is for JSON.
     pub json: bool,
+    /// How long a search may take for one position; `None` if it is turned off.
+    pub search_time: Option<Duration>,
     db_option: Option<PathBuf>,
+    /// Planning a build takes a while, and many positions may lack the same one.
+    advice: Arc<Mutex<HashMap<Remedy, Option<Advice>>>>,
 }
 
 impl Context {
     pub(super) fn new(options: SharedOptions) -> Result<Context> {
         Ok(Context {
-            rules: options.rules.applied_to(Rules::default())?,
-            rule_options: options.rules,
+            rules: options.rules.0.applied_to(Rules::default())?,
+            rule_options: options.rules.0,
             notation: options.notation,
             json: options.json,
+            search_time: Some(options.search_time).filter(|time| !time.is_zero()),
             db_option: options.db,
+            advice: Arc::default(),
         })
     }
 
@@ -115,26 +106,50 @@ impl Context {
         }
     }
 
-    /// An error's message. For a missing table it also says what the database does hold.
+    /// For a missing table: the quickest build that gives the answer, as the database first stood.
+    pub fn advice(&self, error: &Error) -> Option<Advice> {
+        let &Error::Missing { remedy, .. } = error else {
+            return None;
+        };
+        let mut known = self.advice.lock().unwrap_or_else(PoisonError::into_inner);
+        known
+            .entry(remedy)
+            .or_insert_with(|| error.advice(self.db().ok()?))
+            .clone()
+    }
+
+    /// An error's message. For a missing table it says what the build takes, and what the
+    /// database does hold.
     pub fn describe(&self, error: &Error) -> String {
         let (
             Error::Missing {
                 rules,
                 table,
                 command,
+                kind,
+                remedy,
             },
             Ok(db),
         ) = (error, self.db())
         else {
             return error.to_string();
         };
-        let command = self.with_db_option(command);
-        let missing = Error::Missing {
-            rules: rules.clone(),
-            table: table.clone(),
-            command,
+        let advice = self.advice(error);
+        let command = self.with_db_option(advice.as_ref().map_or(command, Advice::command));
+        let cost = advice.map_or(String::new(), |advice| format!(" ({advice})"));
+        let way_out = match kind {
+            ErrorKind::Unproved => format!(
+                ", and the search did not end in time; raise --search-time, or build it with `{command}`{cost}"
+            ),
+            _ if remedy.by_search => format!(
+                "; a search gives its values from the endgames, so build those with `{command}`{cost}"
+            ),
+            _ => format!("; build it with `{command}`{cost}"),
         };
-        format!("{missing}; {}", describe_database(&db))
+        format!(
+            "table {table} of {rules} is missing{way_out}; {}",
+            describe_database(&db)
+        )
     }
 }
 

@@ -12,7 +12,7 @@ use super::failure::Done;
 use super::interrupt;
 use super::limits::Limits;
 use super::output::{Output, counted, despite_closed_pipe, note, size};
-use super::selection::Selection;
+use super::selection::Order;
 use crate::build::{Cost, Event, Generation, Plan, Timing};
 use crate::index::TableId;
 use crate::store::Part;
@@ -21,11 +21,13 @@ use crate::{GenerateOptions, Position, Progress, Rules, Summary};
 const BAR_STEPS: u64 = 100_000;
 /// A win that takes some finding, with three men a side, on either board.
 const POSITION_TO_TRY: &str = "a7,d6,e4 g7,c3,d2 w";
+/// A line that has left the book, so that the search has to answer.
+const OPENING_TO_TRY: &str = "b2 b6 f6 f2 d2 d6 b4 f4 d5 d3";
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    selection: Selection,
+    order: Order,
     /// Start even if the disk looks too small
     #[arg(long)]
     force: bool,
@@ -55,7 +57,7 @@ fn positions_to_verify(text: &str) -> Result<u64, String> {
 
 pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     let started = Instant::now();
-    let mut options = args.limits.apply(args.selection.for_generating());
+    let mut options = args.limits.apply(args.order.options());
     options = options
         .force(args.force)
         .drop_depths(args.drop_depths)
@@ -94,10 +96,11 @@ fn announce(generation: &Generation, args: &Args, context: &Context, out: &mut O
             describe(cost)
         ));
     }
-    if !args.selection.all && !args.repair {
-        let mut goals = args.selection.for_generating().goals(rules)?;
+    if !args.order.selection.all && !args.repair {
+        let mut goals = args.order.options().goals(rules)?;
         goals.extend(TableId::start(rules.men()));
-        let whole = Plan::new(rules.rule_set(), &goals).cost(&on_disk, args.drop_depths);
+        let whole = Plan::new(rules.rule_set(), generation.plan().distance(), &goals)
+            .cost(&on_disk, args.drop_depths);
         let more = Cost {
             tables: whole.tables.saturating_sub(cost.tables),
             disk: whole.disk.saturating_sub(cost.disk),
@@ -151,8 +154,16 @@ fn conclude(
     let on_disk = |table: Option<TableId>| {
         table.is_some_and(|table| generation.folder().file(table, Part::Wdl).exists())
     };
-    let command = match on_disk(TableId::start(context.rules.men())) {
+    let men = context.rules.men();
+    let command = match on_disk(TableId::start(men)) {
         true => format!("opening {}", context.rules.options()),
+        false
+            if on_disk(TableId::new(men, men - 1, 0, 0))
+                && men > 7
+                && !context.rules.moves_while_placing() =>
+        {
+            format!("opening {} {OPENING_TO_TRY}", context.rules.options())
+        }
         false if on_disk(TableId::new(3, 3, 0, 0)) => probe_to_try(context.rules)?,
         false => return Ok(()),
     };

@@ -22,7 +22,7 @@ pub struct Args {
     /// Write a packed copy into this database, and leave the tables as they are
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Leave the depths out of the copy: enough for an engine's search
+    /// Leave the distances out of the copy: enough for an engine's search
     #[arg(long, requires = "out")]
     wdl_only: bool,
     #[command(flatten)]
@@ -41,10 +41,16 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         ));
         return Err(Failure::Exit(failure::MISSING));
     }
-    let has_depths = |table| !args.wdl_only && from.file(table, Part::Depth).exists();
+    let parts = &Part::ALL[..if args.wdl_only { 1 } else { Part::ALL.len() }];
+    let sizes = |table| {
+        let files = parts
+            .iter()
+            .filter_map(|&part| from.file(table, part).metadata().ok());
+        files.map(|file| file.len()).collect::<Vec<_>>()
+    };
     let pages = tables
         .iter()
-        .map(|&table| page_count(table) << u8::from(has_depths(table)));
+        .map(|&table| page_count(table) * sizes(table).len());
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% ETA {eta}");
     let bar = ProgressBar::new(pages.sum::<usize>() as u64)
         .with_style(style.expect("the template is valid"));
@@ -84,17 +90,7 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
             }
             Err(error) => {
                 bar.finish_and_clear();
-                let sizes = tables[number - 1..].iter().map(|&table| {
-                    let bytes = |part| {
-                        from.file(table, part)
-                            .metadata()
-                            .map_or(0, |file| file.len())
-                    };
-                    [
-                        bytes(Part::Wdl),
-                        bytes(Part::Depth) * u64::from(!args.wdl_only),
-                    ]
-                });
+                let sizes = tables[number - 1..].iter().map(|&table| sizes(table));
                 // In place, only one file at a time is there twice.
                 let needed = || match args.out {
                     Some(_) => sizes.flatten().sum(),

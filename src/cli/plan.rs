@@ -9,14 +9,14 @@ use super::context::Context;
 use super::failure::Done;
 use super::limits::Limits;
 use super::output::{Output, counted, grouped, size};
-use super::selection::Selection;
+use super::selection::Order;
 use crate::build::{self, Generation, Job};
 use crate::index::TableId;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    selection: Selection,
+    order: Order,
     /// Count the disk as `generate --drop-depths` would use it
     #[arg(long)]
     drop_depths: bool,
@@ -29,7 +29,7 @@ fn names(tables: &[TableId]) -> Vec<String> {
 }
 
 pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
-    let options = args.limits.apply(args.selection.for_generating());
+    let options = args.limits.apply(args.order.options());
     let generation = Generation::prepare(&context.db()?, context.rules, &options)?;
     let (plan, on_disk, threads) = (
         generation.plan(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::index::TableId;
 use crate::store::{Folder, Part};
-use crate::{GenerateOptions, Result, Rules};
+use crate::{Distance, GenerateOptions, Result, Rules};
 
 /// The options that select tables. They add up, and every list is sorted and without repeats.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -47,6 +47,25 @@ impl Selection {
             tables.extend(whole_game(rules));
         }
         Ok(tables.into_iter().collect())
+    }
+}
+
+/// The options that say what `generate` and `plan` are to build.
+#[derive(clap::Args, Clone, Debug)]
+pub struct Order {
+    /// The tables.
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Store depths to the end, or distances to the next capture: quicker, smaller, and as good
+    /// for play [default: end, or capture under a clock]
+    #[arg(long, value_name = "end|capture")]
+    distance: Option<Distance>,
+}
+
+impl Order {
+    /// The options that build it.
+    pub fn options(&self) -> GenerateOptions {
+        (self.distance.into_iter()).fold(self.selection.for_generating(), GenerateOptions::distance)
     }
 }
 

@@ -1,81 +1,18 @@
 //! `mlyn stats`: the counts, hashes and sizes that each table's files state.
 
-use serde_json::{Value as Json, json};
-
 use super::context::{Context, describe_database};
 use super::failure::{Done, exit_code, exit_with};
 use super::output::{Output, counted, grouped, note, size};
 use super::selection::Selection;
-use crate::index::{Counts, TableId};
-use crate::probe::missing;
-use crate::store::{Folder, Header, Part};
-use crate::{Error, Result, Rules};
+use crate::Error;
+use crate::store::Folder;
+use crate::study::table_stats::TableStats;
 
 /// The arguments of `mlyn stats`.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     selection: Selection,
-}
-
-/// What `stats` says of one table.
-#[derive(Clone, Copy, Debug)]
-pub struct TableStats {
-    /// The header of its `.wdl` file.
-    pub header: Header,
-    /// The size of that file.
-    pub wdl_bytes: u64,
-    /// The size of its `.depth` file, if there is one.
-    pub depth_bytes: Option<u64>,
-}
-
-impl TableStats {
-    /// Reads the headers of a table's files. No page is decoded.
-    pub fn read(rules: Rules, folder: &Folder, table: TableId) -> Result<TableStats> {
-        let wdl = (folder.open(table, Part::Wdl)?).ok_or_else(|| missing(rules, table))?;
-        let depth = folder.open(table, Part::Depth)?;
-        if let Some(depth) = &depth {
-            depth.expect_partner(&wdl)?;
-        }
-        Ok(TableStats {
-            header: *wdl.header(),
-            wdl_bytes: wdl.bytes().len() as u64,
-            depth_bytes: depth.map(|depth| depth.bytes().len() as u64),
-        })
-    }
-
-    /// The object that `stats --json` prints.
-    pub fn json(&self) -> Json {
-        let Header { stats, hashes, .. } = self.header;
-        let counts = |Counts { win, draw, loss }| json!({"win": win, "draw": draw, "loss": loss});
-        let hash = |part| format!("{:032x}", hashes.of(part));
-        json!({
-            "rules": self.header.rules.name(),
-            "table": self.header.table.to_string(),
-            "positions": counts(stats.positions),
-            "classes": counts(stats.classes),
-            "deepest": {"win": stats.deepest_win, "loss": stats.deepest_loss},
-            "plies_total": stats.plies_total,
-            "hash": {"wdl": hash(Part::Wdl), "depth": hash(Part::Depth)},
-            "bytes": {"wdl": self.wdl_bytes, "depth": self.depth_bytes},
-        })
-    }
-
-    fn row(&self) -> Vec<String> {
-        let stats = self.header.stats;
-        let or_dash = |cell: Option<String>| cell.unwrap_or_else(|| "-".into());
-        vec![
-            self.header.table.to_string(),
-            grouped(stats.positions.win),
-            grouped(stats.positions.draw),
-            grouped(stats.positions.loss),
-            grouped(stats.classes.total()),
-            or_dash(stats.deepest_win.map(|plies| plies.to_string())),
-            or_dash(stats.deepest_loss.map(|plies| plies.to_string())),
-            size(self.wdl_bytes),
-            or_dash(self.depth_bytes.map(size)),
-        ]
-    }
 }
 
 pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
@@ -105,10 +42,59 @@ pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     report(&errors, context)
 }
 
+/// A column's heading, and its cell for a table.
+type Column = (&'static str, fn(&TableStats) -> Option<String>);
+
+const OUTCOMES: [Column; 5] = [
+    ("table", |table| Some(table.header.table.to_string())),
+    ("wins", |table| {
+        Some(grouped(table.header.stats.positions.win))
+    }),
+    ("draws", |table| {
+        Some(grouped(table.header.stats.positions.draw))
+    }),
+    ("losses", |table| {
+        Some(grouped(table.header.stats.positions.loss))
+    }),
+    ("classes", |table| {
+        Some(grouped(table.header.stats.classes.total()))
+    }),
+];
+const WDL: Column = (".wdl", |table| Some(size(table.wdl_bytes)));
+const DEPTHS: [Column; 4] = [
+    ("longest win", |table| {
+        Some(table.depth.header?.stats.longest_win?.to_string())
+    }),
+    ("longest loss", |table| {
+        Some(table.depth.header?.stats.longest_loss?.to_string())
+    }),
+    WDL,
+    (".depth", |table| table.depth.bytes.map(size)),
+];
+const QUIET: [Column; 2] = [
+    (".quiet", |table| table.quiet.bytes.map(size)),
+    ("longest quiet", |table| {
+        Some(table.longest_quiet()?.to_string())
+    }),
+];
+
 fn print_tables(tables: &[TableStats], out: &mut Output) -> Done {
-    let heading = "table,wins,draws,losses,classes,longest win,longest loss,.wdl,.depth";
-    let mut rows = vec![heading.split(',').map(String::from).collect()];
-    rows.extend(tables.iter().map(TableStats::row));
+    let mut columns = OUTCOMES.to_vec();
+    match tables.iter().any(|table| table.depth.header.is_some()) {
+        true => columns.extend(DEPTHS),
+        false => columns.push(WDL),
+    }
+    if tables.iter().any(|table| table.quiet.header.is_some()) {
+        columns.extend(QUIET);
+    }
+    let row = |table| {
+        columns
+            .iter()
+            .map(|(_, cell)| cell(table).unwrap_or("-".into()))
+            .collect()
+    };
+    let mut rows = vec![columns.iter().map(|&(heading, _)| heading.into()).collect()];
+    rows.extend(tables.iter().map(row));
     out.columns(&rows, 1)?;
     let total = |figure: fn(&TableStats) -> u64| tables.iter().map(figure).sum::<u64>();
     writeln!(
@@ -118,9 +104,7 @@ fn print_tables(tables: &[TableStats], out: &mut Output) -> Done {
         counted(tables.len() as u64, "table", "tables"),
         grouped(total(|table| table.header.stats.positions.total())),
         grouped(total(|table| table.header.stats.classes.total())),
-        size(total(
-            |table| table.wdl_bytes + table.depth_bytes.unwrap_or(0)
-        )),
+        size(total(TableStats::bytes)),
     )
 }
 

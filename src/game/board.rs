@@ -38,6 +38,16 @@ pub const fn in_ring_mills(men: u32) -> u32 {
     centres | clockwise(centres) | anticlockwise(centres)
 }
 
+/// The men that a capture may take, given those that stand in mills: they are safe unless all do.
+#[inline]
+pub const fn takeable(men: u32, in_mills: u32) -> u32 {
+    if in_mills == men {
+        men
+    } else {
+        men & !in_mills
+    }
+}
+
 /// The lines drawn on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
@@ -85,8 +95,7 @@ impl Board {
     /// The men that a capture may take.
     #[inline]
     pub const fn removable(self, men: u32) -> u32 {
-        let loose = men & !self.in_mills(men);
-        if loose == 0 { men } else { loose }
+        takeable(men, self.in_mills(men))
     }
 
     /// The points one slide away from any point of `set`.

@@ -1,6 +1,6 @@
 //! Sanmill's FEN, read in all its forms and written in the current one.
 
-use super::position_text::{read_count, read_turn, turn_letter};
+use super::fields::{read_men_count, read_turn, turn_letter};
 use super::quote::{foreign_character, is_not, quote};
 use super::{Move, Notation, Point, Position, Rules, Side};
 
@@ -17,7 +17,7 @@ const fn node_of_point(point: Point) -> u8 {
 }
 
 impl Position {
-    /// The position as a Sanmill FEN. Its move counters are the least that the hands allow.
+    /// The position as a Sanmill FEN. Its move number is the least that the hands allow.
     pub fn fen(&self) -> String {
         let symbol = |node| match self.men.map(|men| men & point_of_node(node).mask() != 0) {
             [true, _] => 'O',
@@ -28,7 +28,7 @@ impl Position {
         let each_side = |field: &dyn Fn(Side) -> String| Side::BOTH.map(field).join(" ");
         let node = |point: Option<Point>| point.map_or(-1, |point| i32::from(node_of_point(point)));
         format!(
-            "{} {} {} {} {} {} 0 0 {} {NODE_MARKER}",
+            "{} {} {} {} {} {} 0 {} {} {NODE_MARKER}",
             rings.join("/"),
             turn_letter(self.turn),
             self.fen_phase_and_action(),
@@ -43,6 +43,7 @@ impl Position {
                     node(ban.and_then(Move::from))
                 )
             }),
+            self.count,
             self.rules.men() - self.hand(Side::Black) + 1,
         )
     }
@@ -88,13 +89,15 @@ pub(super) fn read(rules: Rules, text: &str, notation: Notation) -> Result<Posit
     let fen = Fen { fields, tokens };
     let mut draft = Position::start(rules);
     draft.hands = [
-        fen.field(6, "White in hand", read_count)?,
-        fen.field(8, "Black in hand", read_count)?,
+        fen.field(6, "White in hand", read_men_count)?,
+        fen.field(8, "Black in hand", read_men_count)?,
     ];
     draft.men = fen.field(1, "board", |field| read_board(field, draft.hands != [0; 2]))?;
     draft.turn = fen.field(2, "turn", read_turn)?;
     fen.check_counts(draft.men)?;
     fen.check_rest()?;
+    let count = fen.field(fields.len() - 1, "quiet moves", read_natural)?;
+    draft.count = count.try_into().unwrap_or(u16::MAX);
     let over = fen.field(3, "phase", |field| read_letter(field, "pmorn"))? == 'o';
     let removing = fen.field(4, "action", |field| read_letter(field, "psr?"))? == 'r';
     let removals = fen.removals(draft.turn)?;
@@ -127,7 +130,7 @@ impl Fen<'_> {
             self.field(
                 number,
                 &format!("{side} on board"),
-                |field| match read_count(field)? {
+                |field| match read_men_count(field)? {
                     count if u32::from(count) == shown => Ok(()),
                     count => Err(format!("it says {count}, but the board shows {shown}")),
                 },
@@ -151,7 +154,6 @@ impl Fen<'_> {
     /// Checks the parts that a position does not keep, and refuses state that only other rules have.
     fn check_rest(&self) -> Result<(), String> {
         let last = self.fields.len();
-        self.field(last - 1, "quiet moves", read_natural)?;
         self.field(last, "move number", read_natural)?;
         if last == FULL_FORM_FIELDS {
             self.field(15, "spent mills", |field| match read_natural(field)? {

@@ -34,13 +34,19 @@ pub enum Illegal {
 }
 
 impl Position {
+    /// The position after a move, or an error that says why the move is illegal.
+    ///
+    /// The result holds only those bans that can still forbid a move.
+    pub fn play(&self, mv: Move) -> Result<Position> {
+        self.play_in(mv, Notation::Grid)
+    }
+
     /// Whether `mv` is one of the legal moves.
     pub fn is_legal(&self, mv: Move) -> bool {
         self.check_move(mv).is_ok()
     }
 
     /// [`play`](Self::play), with the error's points in `notation`.
-    #[doc(hidden)]
     pub fn play_in(&self, mv: Move, notation: Notation) -> Result<Position> {
         self.check_move(mv)
             .map_err(|fault| self.refuse(mv, fault, notation))?;
@@ -49,7 +55,6 @@ impl Position {
 
     /// Like [`play`](Self::play), but a move that closes a mill may leave its capture pending,
     /// as where the capture is a click, token or protocol move of its own.
-    #[doc(hidden)]
     pub fn play_action(&self, mv: Move, notation: Notation) -> Result<Position> {
         match self.check_move(mv) {
             Ok(()) => Ok(self.play_unchecked(mv)),

@@ -1,30 +1,43 @@
 //! The games: points, lines, rules, positions, moves and notations.
 
 pub mod board;
+mod builder;
 mod diagram;
+mod ending;
 mod fen;
+mod fields;
+mod generator;
 mod legality;
 mod moves;
 mod notation;
 mod point;
+mod point_text;
 mod position;
 mod position_text;
 mod quote;
+mod rule_names;
+mod rule_options;
 mod rule_set;
 mod rules;
 mod setup;
+mod switch;
 mod symmetry;
 mod value;
 
+pub use builder::PositionBuilder;
 pub use diagram::draw_board;
+pub use ending::Ending;
+pub use generator::Moves;
 pub use legality::Illegal;
-pub use moves::{Move, Moves};
+pub use moves::Move;
 pub use notation::Notation;
 pub use point::{Point, Side};
 pub use position::Position;
 pub use position_text::MAX_POSITION_BYTES;
 pub use quote::quote;
-pub use rule_set::RuleSet;
+pub use rule_options::RuleOptions;
+pub use rule_set::{FullBoard, NoReturn, RuleSet};
 pub use rules::Rules;
+pub use switch::Switch;
 pub use symmetry::Symmetry;
-pub use value::{Outcome, Value};
+pub use value::{Distance, Outcome, Value};

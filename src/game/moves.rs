@@ -1,22 +1,16 @@
-//! Moves, and the generator of a position's legal moves.
+//! Moves.
 
-use std::fmt;
-use std::iter::FusedIterator;
-use std::str::FromStr;
-
-use super::board::Board;
-use super::{Notation, Point, Position};
-use crate::{Error, Result};
+use super::point::Point;
 
 /// Stands for an absent point. Its bit lies outside the board.
-const NONE: u8 = 24;
+pub(super) const NONE: u8 = 24;
 
 /// A whole ply (`d6`, `d6xa1`, `d6-d5`, `d6-d5xa1`), or the capture that ends one (`xa1`).
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
-    from: u8,
-    to: u8,
-    capture: u8,
+    pub(super) from: u8,
+    pub(super) to: u8,
+    pub(super) capture: u8,
 }
 
 impl Move {
@@ -87,6 +81,12 @@ impl Move {
         Point::new(self.capture)
     }
 
+    /// Whether it neither places nor takes a man, so that a clock counts it.
+    #[inline]
+    pub const fn is_quiet(self) -> bool {
+        self.from != NONE && self.capture == NONE
+    }
+
     /// The masks of `from`, `to` and `capture`; 0 for each that is absent.
     #[inline]
     pub(crate) fn masks(self) -> [u32; 3] {
@@ -104,155 +104,7 @@ impl Move {
     }
 }
 
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&Notation::Grid.format_move(*self))
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl FromStr for Move {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Move> {
-        Notation::Grid.parse_move(text)
-    }
-}
-
 #[inline]
-fn mask(index: u8) -> u32 {
+pub(super) fn mask(index: u8) -> u32 {
     1 << index & super::board::ALL
 }
-
-#[inline]
-fn pop_lowest(set: &mut u32) -> u8 {
-    let lowest = set.trailing_zeros() as u8;
-    *set &= *set - 1;
-    lowest
-}
-
-/// The legal moves of a position, made one at a time without allocating.
-#[derive(Clone, Debug)]
-pub struct Moves {
-    board: Board,
-    own: u32,
-    empty: u32,
-    removable: u32,
-    flies: bool,
-    ban: Option<Move>,
-    /// The men still to try; bit `NONE` is the hand.
-    sources: u32,
-    from: u8,
-    /// Where the man on `from` has still to go, and which of those points earn a capture.
-    targets: u32,
-    capturing: u32,
-    to: u8,
-    /// The men still to take after `from`-`to`.
-    captures: u32,
-}
-
-impl Moves {
-    #[inline]
-    pub(super) fn new(position: &Position) -> Moves {
-        let (side, board) = (position.turn(), position.rules().board());
-        let own = position.men(side);
-        let removable = board.removable(position.men(!side));
-        let (sources, captures) = if position.capture_pending() {
-            (0, removable)
-        } else if position.total_men(side) < 3 {
-            (0, 0)
-        } else {
-            let hand = u32::from(position.hand(side) > 0) << NONE;
-            (
-                if position.may_slide() {
-                    own | hand
-                } else {
-                    hand
-                },
-                0,
-            )
-        };
-        Moves {
-            board,
-            own,
-            empty: position.empty(),
-            removable,
-            flies: position.may_fly(),
-            ban: position.ban(side),
-            sources,
-            from: NONE,
-            targets: 0,
-            capturing: 0,
-            to: NONE,
-            captures,
-        }
-    }
-
-    /// Turns to the next man, or the hand; false when there is none.
-    #[inline]
-    fn next_source(&mut self) -> bool {
-        if self.sources == 0 {
-            return false;
-        }
-        self.from = pop_lowest(&mut self.sources);
-        let man = mask(self.from);
-        let closing = self.board.closing(self.own & !man);
-        self.targets = self.empty;
-        if man != 0 && !self.flies {
-            self.targets &= self.board.neighbours(man);
-        }
-        if let Some(ban) = self.ban.filter(|ban| ban.from == self.from) {
-            self.targets &= !(mask(ban.to) & closing);
-        }
-        self.capturing = if self.removable == 0 { 0 } else { closing };
-        true
-    }
-}
-
-impl Iterator for Moves {
-    type Item = Move;
-
-    #[inline]
-    fn next(&mut self) -> Option<Move> {
-        if self.captures == 0 {
-            while self.targets == 0 {
-                if !self.next_source() {
-                    return None;
-                }
-            }
-            self.to = pop_lowest(&mut self.targets);
-            if self.capturing & mask(self.to) == 0 {
-                return Some(Move {
-                    from: self.from,
-                    to: self.to,
-                    capture: NONE,
-                });
-            }
-            self.captures = self.removable;
-        }
-        let capture = pop_lowest(&mut self.captures);
-        Some(Move {
-            from: self.from,
-            to: self.to,
-            capture,
-        })
-    }
-
-    fn count(mut self) -> usize {
-        let mut count = self.captures.count_ones();
-        loop {
-            count += (self.targets & !self.capturing).count_ones()
-                + (self.targets & self.capturing).count_ones() * self.removable.count_ones();
-            if !self.next_source() {
-                return count as usize;
-            }
-        }
-    }
-}
-
-impl FusedIterator for Moves {}

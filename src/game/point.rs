@@ -2,10 +2,8 @@
 
 use std::fmt;
 use std::ops::Not;
-use std::str::FromStr;
 
-use super::{Notation, board};
-use crate::{Error, Result};
+use super::board;
 
 /// One of the two players. `!side` is the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,31 +80,5 @@ impl Point {
     /// Every point, lowest number first.
     pub fn all() -> impl Iterator<Item = Point> {
         Point::in_mask(board::ALL)
-    }
-
-    /// The file and rank on the 7 by 7 grid, each from 0, with a1 at (0, 0).
-    pub fn coordinates(self) -> (u8, u8) {
-        let name = Notation::Grid.point_name(self).as_bytes();
-        (name[0] - b'a', name[1] - b'1')
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Notation::Grid.point_name(*self))
-    }
-}
-
-impl fmt::Debug for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl FromStr for Point {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Point> {
-        Notation::Grid.parse_point(text)
     }
 }

@@ -1,11 +1,11 @@
 //! A position, and playing moves in it.
 
-use std::fmt;
+use super::board;
+use super::moves::Move;
+use super::point::Side;
+use super::rules::Rules;
 
-use super::{Move, Moves, Notation, Rules, Side, Value, board};
-use crate::Result;
-
-/// The men, hands, turn, bans and any pending capture, under one set of [`Rules`].
+/// The men, hands, turn, bans, count and any pending capture, under one set of [`Rules`].
 ///
 /// Every constructor checks its input, so a `Position` is always one that its rules allow.
 ///
@@ -24,6 +24,7 @@ pub struct Position {
     pub(super) bans: [Option<Move>; 2],
     pub(super) turn: Side,
     pub(super) pending: bool,
+    pub(super) count: u16,
     pub(super) rules: Rules,
 }
 
@@ -36,13 +37,9 @@ impl Position {
             bans: [None; 2],
             turn: Side::White,
             pending: false,
+            count: 0,
             rules,
         }
-    }
-
-    /// Reads a position in grid notation, the word `start`, or a Sanmill FEN.
-    pub fn parse(rules: Rules, text: &str) -> Result<Position> {
-        Notation::Grid.parse_position(rules, text)
     }
 
     /// The rules in force.
@@ -93,35 +90,41 @@ impl Position {
         self.pending
     }
 
-    /// Every legal move; none once the game is over.
+    /// The quiet plies just played: those that neither placed nor took a man. Always 0 under
+    /// rules with no clock, and while a capture is pending.
     #[inline]
-    pub fn legal_moves(&self) -> Moves {
-        Moves::new(self)
+    pub const fn count(&self) -> u16 {
+        self.count
     }
 
-    /// The value for the side to move if the game has ended: lost in 0, or drawn on a full board.
+    /// This position with another [`count`](Self::count), if it keeps one.
     #[inline]
-    pub fn game_over(&self) -> Option<Value> {
-        if self.pending {
-            None
-        } else if self.empty() == 0 {
-            Some(Value::DRAW)
-        } else if self.total_men(self.turn) < 3 || !self.can_move() {
-            Some(Value::in_plies(0))
-        } else {
-            None
-        }
+    #[must_use]
+    pub const fn with_count(mut self, plies: u16) -> Position {
+        let counts = self.rules.rule_set().has_clock() && !self.pending;
+        self.count = if counts { plies } else { 0 };
+        self
     }
 
-    /// Whether a side of three men or more has a move on a board that is not full.
+    /// The count that draws the game with the men that are left now, if a clock is running.
     #[inline]
-    fn can_move(&self) -> bool {
-        if self.ban(self.turn).is_some() {
-            return self.legal_moves().next().is_some();
-        }
-        self.rules.board().neighbours(self.men(self.turn)) & self.empty() != 0
-            || self.hand(self.turn) > 0
-            || self.may_fly()
+    pub fn clock_limit(&self) -> Option<u8> {
+        (self.rules.rule_set()).clock_limit(Side::BOTH.map(|side| self.total_men(side)))
+    }
+
+    /// Whether the clock would run out within this many more quiet plies.
+    #[inline]
+    pub(crate) fn clock_runs_out_in(&self, plies: u16) -> bool {
+        let count = self.count.saturating_add(plies);
+        count > 0
+            && self
+                .clock_limit()
+                .is_some_and(|limit| count >= limit.into())
+    }
+
+    #[inline]
+    pub(super) fn clock_has_run_out(&self) -> bool {
+        self.clock_runs_out_in(0)
     }
 
     #[inline]
@@ -134,15 +137,9 @@ impl Position {
         self.rules.flying() && self.total_men(self.turn) == 3
     }
 
-    /// The position after a move, or an error that says why the move is illegal.
-    ///
-    /// The result holds only those bans that can still forbid a move.
-    pub fn play(&self, mv: Move) -> Result<Position> {
-        self.play_in(mv, Notation::Grid)
-    }
-
     /// The position after one of [`legal_moves`](Self::legal_moves), without checking it.
-    #[doc(hidden)]
+    ///
+    /// Any other move gives a meaningless position, and it or a later call may panic.
     #[inline]
     #[must_use]
     pub fn play_unchecked(&self, mv: Move) -> Position {
@@ -155,6 +152,9 @@ impl Position {
         next.men[!self.turn as usize] &= !capture;
         next.turn = !self.turn;
         next.pending = false;
+        if mv.is_quiet() && self.rules.rule_set().has_clock() {
+            next.count = self.count.saturating_add(1);
+        }
         if self.rules.no_return() {
             next.without_idle_bans()
         } else {
@@ -162,13 +162,14 @@ impl Position {
         }
     }
 
-    /// Moves or places the man, and replaces the mover's ban. The turn does not pass.
+    /// Moves or places the man, and replaces the mover's ban and resets the count. The turn does not pass.
     #[inline]
     pub(super) fn after_step(&self, mv: Move) -> Position {
         let (mut next, side) = (*self, self.turn as usize);
         let [from, to, _] = mv.masks();
         next.men[side] = self.men[side] & !from | to;
         next.hands[side] -= u8::from(from == 0);
+        next.count = 0;
         if self.rules.no_return() {
             let board = self.rules.board();
             let between_mills = board.in_mills(self.men[side]) & from != 0
@@ -188,7 +189,12 @@ impl Position {
             let own = self.men(side);
             // Until its owner's turn comes, a slide or a capture may still clear the target.
             let blocked = side == self.turn && !self.pending && self.empty() & to == 0;
-            own & from != 0 && self.rules.board().closing(own & !from) & to != 0 && !blocked
+            let board = self.rules.board();
+            let bound = match self.rules.rule_set().ban_needs_mill() {
+                true => board.in_mills(own),
+                false => own,
+            };
+            bound & from != 0 && board.closing(own & !from) & to != 0 && !blocked
         })
     }
 
@@ -228,29 +234,5 @@ impl Position {
     #[inline]
     pub const fn has_ban(&self) -> bool {
         self.bans[0].is_some() || self.bans[1].is_some()
-    }
-
-    /// The number of move sequences of `depth` plies. A pending capture counts as one ply.
-    pub fn perft(&self, depth: u8) -> u64 {
-        match depth {
-            0 => 1,
-            1 => self.legal_moves().count() as u64,
-            _ => self
-                .legal_moves()
-                .map(|mv| self.play_unchecked(mv).perft(depth - 1))
-                .sum(),
-        }
-    }
-}
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&Notation::Grid.format_position(self))
-    }
-}
-
-impl fmt::Debug for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{self} in {}", self.rules)
     }
 }

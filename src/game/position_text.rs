@@ -1,5 +1,8 @@
-//! Positions as text: `WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [x]`.
+//! Positions as text: `WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [qN] [x]`.
 
+use std::fmt;
+
+use super::fields::{read_men_count, read_turn, turn_letter};
 use super::quote::{foreign_character, is_not, quote};
 use super::{Move, Notation, Position, Rules, Side, fen};
 use crate::{Error, Result};
@@ -7,7 +10,26 @@ use crate::{Error, Result};
 /// The longest text that is read as a position.
 pub const MAX_POSITION_BYTES: usize = 4096;
 
-const FORM: &str = "a position is WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [x]";
+const FORM: &str = "a position is WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [qN] [x]";
+
+impl Position {
+    /// Reads a position in grid notation, the word `start`, or a Sanmill FEN.
+    pub fn parse(rules: Rules, text: &str) -> Result<Position> {
+        Notation::Grid.parse_position(rules, text)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&Notation::Grid.format_position(self))
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} in {}", self.rules)
+    }
+}
 
 impl Notation {
     /// A position as text, with its points sorted and both hands.
@@ -19,6 +41,9 @@ impl Notation {
         for ban in position.bans.into_iter().flatten() {
             text.push(' ');
             text.push_str(&self.format_move(ban));
+        }
+        if position.count > 0 {
+            text.push_str(&format!(" q{}", position.count));
         }
         if position.pending {
             text.push_str(" x");
@@ -61,14 +86,21 @@ impl Notation {
         draft.turn = read_turn(field(2, "turn")?).map_err(|cause| format!("turn: {cause}"))?;
         let (hands, rest) = read_hands(&fields[3..])?;
         draft.hands = hands;
-        let mut bans = Vec::new();
+        let (mut bans, mut count) = (Vec::new(), None);
         for &field in rest {
+            if is_count(field) {
+                if count.replace(read_count(field)?).is_some() {
+                    return Err("count (qN): given twice".into());
+                }
+                continue;
+            }
             match self.read_ban_or_x(field)? {
                 Some(ban) => bans.push(ban),
                 None if draft.pending => return Err("pending capture (x): given twice".into()),
                 None => draft.pending = true,
             }
         }
+        draft.count = count.unwrap_or(0);
         draft.checked(&bans, self)
     }
 
@@ -99,56 +131,41 @@ impl Notation {
         } else {
             Err(format!(
                 "after the turn and hands: {}",
-                is_not(field, "a ban or x", FORM)
+                is_not(field, "a ban, a count or x", FORM)
             ))
         }
     }
 }
 
-pub(super) fn turn_letter(side: Side) -> char {
-    match side {
-        Side::White => 'w',
-        Side::Black => 'b',
-    }
+fn is_count(field: &str) -> bool {
+    field.starts_with(['q', 'Q'])
 }
 
-pub(super) fn read_turn(field: &str) -> Result<Side, String> {
-    match field.to_ascii_lowercase().as_str() {
-        "w" | "white" => Ok(Side::White),
-        "b" | "black" => Ok(Side::Black),
-        _ => Err(is_not(field, "a side", "write w or b")),
-    }
-}
-
-pub(super) fn read_count(field: &str) -> Result<u8, String> {
-    let count = field
-        .parse()
-        .ok()
-        .filter(|&count| count <= 12 && !field.starts_with('+'));
-    count.ok_or_else(|| {
-        is_not(
-            field,
-            "a number of men",
-            "write a whole number from 0 to 12",
-        )
-    })
+fn read_count(field: &str) -> Result<u16, String> {
+    let digits = Some(&field[1..]).filter(|digits| !digits.starts_with('+'));
+    digits
+        .and_then(|digits| digits.parse().ok())
+        .ok_or_else(|| {
+            let advice = "write q and the quiet plies just played, from q0 to q65535";
+            format!("count: {}", is_not(field, "a count", advice))
+        })
 }
 
 /// The hands at the start of `fields`, none if they are left out, and the fields that follow.
 fn read_hands<'a>(fields: &'a [&'a str]) -> Result<([u8; 2], &'a [&'a str]), String> {
-    let is_ban_or_x = |field: &str| {
+    let follows_hands = |field: &str| {
         let names_points = field.starts_with(char::is_alphabetic)
             && (field.contains('-') || foreign_character(field).is_some());
-        names_points || field.eq_ignore_ascii_case("x")
+        names_points || is_count(field) || field.eq_ignore_ascii_case("x")
     };
     let hand = |side: Side| {
         let read = match fields.get(side as usize) {
-            Some(field) if !is_ban_or_x(field) => read_count(field),
+            Some(field) if !follows_hands(field) => read_men_count(field),
             _ => Err("missing; give both hands or neither".into()),
         };
         read.map_err(|cause| format!("{side}'s hand: {cause}"))
     };
-    if fields.first().is_none_or(|field| is_ban_or_x(field)) {
+    if fields.first().is_none_or(|field| follows_hands(field)) {
         return Ok(([0; 2], fields));
     }
     Ok(([hand(Side::White)?, hand(Side::Black)?], &fields[2..]))

@@ -1,11 +1,14 @@
 //! The variants, and the switches that change one rule of a variant.
 
-use std::fmt;
 use std::str::FromStr;
 
-use super::RuleSet;
 use super::board::Board;
 use super::quote::is_not;
+use super::rule_set::{
+    BAN_NEEDS_MILL, CLOCK, DIAGONALS, ENDGAME_CLOCK, FLYING, FULL_BOARD_LOSES, FullBoard, MEN,
+    MOVES_WHILE_PLACING, NO_RETURN, NoReturn, RuleSet,
+};
+use super::switch::Switch;
 use crate::{Error, Result};
 
 /// The rules of one mill game. The default is Nine Men's Morris.
@@ -17,29 +20,11 @@ use crate::{Error, Result};
 /// assert_eq!(Rules::variant("morabaraba")?.with_men(11)?, Rules::ELEVEN);
 /// # Ok::<(), mlyn::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Rules {
-    set: RuleSet,
-    men: u8,
-}
-
-const PLAIN: RuleSet = RuleSet {
-    diagonals: false,
-    flying: true,
-    no_return: false,
-    lasker: false,
-};
-const DIAGONAL: RuleSet = RuleSet {
-    diagonals: true,
-    ..PLAIN
-};
-const NO_RETURN: RuleSet = RuleSet {
-    no_return: true,
-    ..DIAGONAL
-};
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Rules(u32);
 
 /// Each variant's name, title and rules.
-const VARIANTS: [(&str, &str, Rules); 6] = [
+pub(super) const VARIANTS: [(&str, &str, Rules); 6] = [
     ("nine", "Nine Men's Morris", Rules::NINE),
     (
         "nine-no-flying",
@@ -54,32 +39,21 @@ const VARIANTS: [(&str, &str, Rules); 6] = [
 
 impl Rules {
     /// `nine`: Nine Men's Morris.
-    pub const NINE: Rules = Rules { set: PLAIN, men: 9 };
+    pub const NINE: Rules = Rules::new(FLYING, 9);
     /// `nine-no-flying`: Nine Men's Morris in which three men still slide.
-    pub const NINE_NO_FLYING: Rules = Rules::NINE.with_flying(false);
+    pub const NINE_NO_FLYING: Rules = Rules::new(0, 9);
     /// `morabaraba`: twelve men, diagonals and the no-return rule.
-    pub const MORABARABA: Rules = Rules {
-        set: NO_RETURN,
-        men: 12,
-    };
+    pub const MORABARABA: Rules = Rules::new(FLYING | DIAGONALS | NO_RETURN, 12);
     /// `eleven`: Morabaraba with eleven men.
-    pub const ELEVEN: Rules = Rules {
-        set: NO_RETURN,
-        men: 11,
-    };
+    pub const ELEVEN: Rules = Rules::new(FLYING | DIAGONALS | NO_RETURN, 11);
     /// `twelve`: twelve men and diagonals, without the no-return rule.
-    pub const TWELVE: Rules = Rules {
-        set: DIAGONAL,
-        men: 12,
-    };
+    pub const TWELVE: Rules = Rules::new(FLYING | DIAGONALS, 12);
     /// `lasker`: ten men, who may slide while others are still in hand.
-    pub const LASKER: Rules = Rules {
-        set: RuleSet {
-            lasker: true,
-            ..PLAIN
-        },
-        men: 10,
-    };
+    pub const LASKER: Rules = Rules::new(FLYING | MOVES_WHILE_PLACING, 10);
+
+    const fn new(set: u32, men: u8) -> Rules {
+        Rules(set | (men as u32) << MEN.trailing_zeros())
+    }
 
     /// The variant of this name, in either letter case.
     pub fn variant(name: &str) -> Result<Rules> {
@@ -102,153 +76,201 @@ impl Rules {
                 "men: a side starts with 3 to 12 men, not {men}"
             )));
         }
-        Ok(Rules { men, ..self })
+        Ok(Rules::new(self.rule_set().0, men))
     }
 
     /// These rules with flying on or off.
     #[must_use]
-    pub const fn with_flying(mut self, on: bool) -> Rules {
-        self.set.flying = on;
-        self
+    pub const fn with_flying(self, on: bool) -> Rules {
+        self.with_flag(FLYING, on)
     }
 
     /// These rules with or without the diagonal lines.
     #[must_use]
-    pub const fn with_diagonals(mut self, on: bool) -> Rules {
-        self.set.diagonals = on;
-        self
+    pub const fn with_diagonals(self, on: bool) -> Rules {
+        self.with_flag(DIAGONALS, on)
     }
 
     /// These rules with no-return on or off. Lasker Morris cannot have it on.
-    pub fn with_no_return(mut self, on: bool) -> Result<Rules> {
-        if on && self.set.lasker {
+    pub fn with_no_return(self, on: bool) -> Result<Rules> {
+        self.with_no_return_reading(if on { NoReturn::On } else { NoReturn::Off })
+    }
+
+    /// These rules with one reading of no-return. Lasker Morris can only have it off.
+    pub fn with_no_return_reading(self, reading: NoReturn) -> Result<Rules> {
+        let bits = match reading {
+            NoReturn::Off => 0,
+            NoReturn::On => NO_RETURN,
+            NoReturn::Sanmill => NO_RETURN | BAN_NEEDS_MILL,
+        };
+        self.with_bits(NO_RETURN | BAN_NEEDS_MILL, bits)
+    }
+
+    /// These rules with a draw after 2 to 120 quiet plies in a row, or with no such limit.
+    pub fn with_clock(self, plies: Option<u8>) -> Result<Rules> {
+        self.with_limit("clock", plies)
+    }
+
+    /// [`with_clock`](Self::with_clock) for the time when a side has exactly three men.
+    pub fn with_endgame_clock(self, plies: Option<u8>) -> Result<Rules> {
+        self.with_limit("endgame-clock", plies)
+    }
+
+    /// These rules with a full board drawn, or lost for the side to move.
+    #[must_use]
+    pub const fn with_full_board(self, result: FullBoard) -> Rules {
+        self.with_flag(FULL_BOARD_LOSES, matches!(result, FullBoard::Loss))
+    }
+
+    /// These rules with the [`Switch`] of this name set, as on the command line: `("clock", "40")`.
+    pub fn with_setting(self, switch: &str, setting: &str) -> Result<Rules> {
+        let switch = Switch::named(switch)?;
+        self.with_bits(switch.mask, switch.bits_of(setting)?)
+    }
+
+    fn with_limit(self, clock: &str, plies: Option<u8>) -> Result<Rules> {
+        self.with_setting(
+            clock,
+            &plies.map_or("off".into(), |plies| plies.to_string()),
+        )
+    }
+
+    const fn with_flag(self, flag: u32, on: bool) -> Rules {
+        Rules(if on { self.0 | flag } else { self.0 & !flag })
+    }
+
+    pub(super) fn with_bits(self, mask: u32, bits: u32) -> Result<Rules> {
+        let rules = Rules(self.0 & !mask | bits);
+        if rules.no_return() && rules.moves_while_placing() {
             return Err(Error::Input(
                 "no-return cannot be on in lasker, where men slide while others are in hand; \
                  turn it off or choose another variant"
                     .into(),
             ));
         }
-        self.set.no_return = on;
-        Ok(self)
+        Ok(rules)
+    }
+
+    /// How a switch is set, in the words that [`with_setting`](Self::with_setting) takes.
+    pub fn setting(self, switch: &Switch) -> String {
+        switch
+            .setting_in(self.0)
+            .expect("rules are checked when they are made")
     }
 
     /// How many men each side starts with.
     #[inline]
     pub const fn men(self) -> u8 {
-        self.men
+        (self.0 >> MEN.trailing_zeros()) as u8
     }
 
     /// Whether a side with three men may move to any empty point.
     #[inline]
     pub const fn flying(self) -> bool {
-        self.set.flying
+        self.rule_set().flying()
     }
 
     /// Whether lines join the rings' corners.
     #[inline]
     pub const fn diagonals(self) -> bool {
-        self.set.diagonals
+        self.rule_set().diagonals()
     }
 
     /// Whether a man that slid from one mill into another may not slide straight back.
     #[inline]
     pub const fn no_return(self) -> bool {
-        self.set.no_return
+        self.rule_set().no_return()
+    }
+
+    /// Which reading of no-return is in force.
+    pub const fn no_return_reading(self) -> NoReturn {
+        match (self.no_return(), self.rule_set().ban_needs_mill()) {
+            (false, _) => NoReturn::Off,
+            (true, false) => NoReturn::On,
+            (true, true) => NoReturn::Sanmill,
+        }
     }
 
     /// Whether a side with men in hand may slide instead of placing.
     #[inline]
     pub const fn moves_while_placing(self) -> bool {
-        self.set.lasker
+        self.rule_set().moves_while_placing()
+    }
+
+    /// After how many quiet plies in a row the game is drawn.
+    pub const fn clock(self) -> Option<u8> {
+        self.rule_set().limit(CLOCK)
+    }
+
+    /// After how many quiet plies in a row the game is drawn while a side has exactly three men.
+    pub const fn endgame_clock(self) -> Option<u8> {
+        self.rule_set().limit(ENDGAME_CLOCK)
+    }
+
+    /// What a full board is for the side to move.
+    pub const fn full_board(self) -> FullBoard {
+        match self.rule_set().full_board_loses() {
+            true => FullBoard::Loss,
+            false => FullBoard::Draw,
+        }
+    }
+
+    /// Every line of three points, as a mask.
+    pub fn lines(self) -> impl Iterator<Item = u32> {
+        self.board().lines()
     }
 
     /// The rules that the tables depend on.
     #[doc(hidden)]
     #[inline]
     pub const fn rule_set(self) -> RuleSet {
-        self.set
+        RuleSet(self.0 & !MEN)
     }
 
     /// The lines of the board.
     #[doc(hidden)]
     #[inline]
     pub const fn board(self) -> Board {
-        self.set.board()
+        self.rule_set().board()
     }
 
     /// The game with these table rules and the usual number of men for them.
     #[doc(hidden)]
-    pub fn from_rule_set(set: RuleSet) -> Result<Rules> {
-        let men = match set {
-            RuleSet { lasker: true, .. } => 10,
-            RuleSet {
-                diagonals: true, ..
-            } => 12,
-            _ => 9,
-        };
-        Rules { set, men }.with_no_return(set.no_return)
+    pub const fn from_rule_set(set: RuleSet) -> Rules {
+        match (set.moves_while_placing(), set.diagonals()) {
+            (true, _) => Rules::new(set.0, 10),
+            (false, true) => Rules::new(set.0, 12),
+            (false, false) => Rules::new(set.0, 9),
+        }
     }
 
-    /// The fewest command-line options that select these rules: `--variant twelve --men 11`.
-    #[doc(hidden)]
-    pub fn options(self) -> String {
-        let (name, _, changes) = self.nearest_variant();
-        let changes = changes.iter().map(|(rule, to)| format!(" --{rule} {to}"));
-        format!("--variant {name}{}", changes.collect::<String>())
+    /// The bits that a book stores: those of the rule set, and the men.
+    pub(crate) const fn code(self) -> u32 {
+        self.0
     }
 
-    /// The name and title of the most similar variant, and the rules that differ from it.
-    fn nearest_variant(self) -> (&'static str, &'static str, Vec<(&'static str, String)>) {
-        VARIANTS
-            .into_iter()
-            .filter(|(.., rules)| rules.set.lasker == self.set.lasker)
-            .map(|(name, title, rules)| (name, title, self.changes_from(rules)))
-            // On a tie, changing only the men keeps the variant that the folder is named after.
-            .min_by_key(|(.., changes)| {
-                (
-                    changes.len(),
-                    changes.iter().filter(|(rule, _)| *rule != "men").count(),
-                )
-            })
-            .expect("there are variants with and without moves while placing")
+    /// The rules with this [`code`](Self::code), unless this release does not know them.
+    pub(crate) fn from_code(code: u32) -> Option<Rules> {
+        let mut unknown = code & !MOVES_WHILE_PLACING;
+        for switch in Switch::ALL {
+            switch.setting_in(code)?;
+            unknown &= !switch.mask;
+        }
+        Rules(code).with_bits(0, 0).ok().filter(|_| unknown == 0)
     }
+}
 
-    fn changes_from(self, base: Rules) -> Vec<(&'static str, String)> {
-        let settings = |rules: Rules| {
-            let switch = |on: bool| String::from(if on { "on" } else { "off" });
-            [
-                ("men", rules.men.to_string()),
-                ("flying", switch(rules.flying())),
-                ("diagonals", switch(rules.diagonals())),
-                ("no-return", switch(rules.no_return())),
-            ]
-        };
-        let base = settings(base);
-        settings(self)
-            .into_iter()
-            .filter(|setting| !base.contains(setting))
-            .collect()
+impl RuleSet {
+    /// The rule set with this [`code`](Self::code), unless this release does not know it.
+    pub fn from_code(code: u32) -> Option<RuleSet> {
+        let rules = Rules::from_code(Rules::new(code, 12).0);
+        rules.map(Rules::rule_set).filter(|set| set.0 == code)
     }
 }
 
 impl Default for Rules {
     fn default() -> Rules {
         Rules::NINE
-    }
-}
-
-/// The game's title, with any rules that differ from it: `Twelve Men's Morris (men 11)`.
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (_, title, changes) = self.nearest_variant();
-        if changes.is_empty() {
-            return f.pad(title);
-        }
-        let changes: Vec<String> = changes
-            .iter()
-            .map(|(rule, to)| format!("{rule} {to}"))
-            .collect();
-        f.pad(&format!("{title} ({})", changes.join(", ")))
     }
 }
 

@@ -12,6 +12,7 @@ impl Position {
     /// `men` and `hands` are White's, then Black's; [`Point`] gives the masks' bit order. Each ban
     /// is the forbidden slide, and belongs to the man on its first point. With `capture_pending`,
     /// the side to move has closed a mill and has yet to take a man.
+    /// [`builder`](Self::builder) can set every part.
     #[inline]
     pub fn from_masks(
         rules: Rules,
@@ -27,6 +28,7 @@ impl Position {
             bans: [None; 2],
             turn,
             pending: capture_pending,
+            count: 0,
             rules,
         };
         draft.checked(bans, Notation::Grid).map_err(Error::Input)
@@ -43,7 +45,7 @@ impl Position {
             self.add_ban(ban, notation)
                 .map_err(|cause| format!("ban {}: {cause}", notation.format_move(ban)))?;
         }
-        Ok(self)
+        Ok(self.with_count(self.count))
     }
 
     #[inline]
@@ -151,8 +153,13 @@ impl Position {
             return Err(format!("{from_name} and {to_name} are not neighbours"));
         }
         match self.bans[owner as usize].replace(ban) {
-            Some(_) => Err(format!("{owner} has two bans; a side has one at most")),
-            None => Ok(()),
+            Some(_) => return Err(format!("{owner} has two bans; a side has one at most")),
+            None if self.rules.rule_set().ban_needs_mill() => {
+                let in_mills = self.rules.board().in_mills(self.men(owner));
+                self.bans[owner as usize].take_if(|_| in_mills & from.mask() == 0);
+            }
+            None => {}
         }
+        Ok(())
     }
 }

@@ -58,7 +58,6 @@ impl Position {
     }
 
     /// The one image that stands for all 16, so that symmetric positions compare equal.
-    #[doc(hidden)]
     #[must_use]
     pub fn canonical(&self) -> Position {
         self.images()

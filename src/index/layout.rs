@@ -3,8 +3,10 @@
 use std::sync::OnceLock;
 
 use super::ring::{Address, BLOCK, KINDS, RINGS, Ring};
-use super::table_id::MOST_MEN;
 use crate::game::board::points;
+
+/// The most men that a side can have.
+pub const MOST_MEN: u8 = 12;
 
 /// The positions with one middle ring, and one kind each of outer and inner ring.
 #[derive(Clone, Copy, Debug)]

@@ -9,6 +9,6 @@ mod stats;
 pub mod symmetry;
 mod table_id;
 
-pub use layout::{Cell, Layout, Matrix, Run};
+pub use layout::{Cell, Layout, MOST_MEN, Matrix, Run};
 pub use stats::{Counts, Stats};
-pub use table_id::{MOST_MEN, TableId};
+pub use table_id::TableId;

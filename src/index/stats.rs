@@ -37,12 +37,12 @@ pub struct Stats {
     pub positions: Counts,
     /// The arrangements up to the 16 symmetries.
     pub classes: Counts,
-    /// The longest win, in plies.
-    pub deepest_win: Option<u16>,
-    /// The longest loss, in plies.
-    pub deepest_loss: Option<u16>,
-    /// The depths of all won and lost `positions`, added up.
-    pub plies_total: u64,
+    /// The greatest distance of a win, in plies.
+    pub longest_win: Option<u16>,
+    /// The greatest distance of a loss, in plies.
+    pub longest_loss: Option<u16>,
+    /// The distances of all won and lost `positions`, added up.
+    pub distance_total: u64,
 }
 
 impl std::ops::Add for Stats {
@@ -52,9 +52,9 @@ impl std::ops::Add for Stats {
         Stats {
             positions: self.positions + more.positions,
             classes: self.classes + more.classes,
-            deepest_win: self.deepest_win.max(more.deepest_win),
-            deepest_loss: self.deepest_loss.max(more.deepest_loss),
-            plies_total: self.plies_total + more.plies_total,
+            longest_win: self.longest_win.max(more.longest_win),
+            longest_loss: self.longest_loss.max(more.longest_loss),
+            distance_total: self.distance_total + more.distance_total,
         }
     }
 }

@@ -3,12 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Layout;
+use super::layout::{Layout, MOST_MEN};
 use crate::game::RuleSet;
-use crate::{Error, Result, Rules};
+use crate::{Error, Position, Result, Rules};
 
-/// The most men that a side can have.
-pub const MOST_MEN: u8 = 12;
 const FEWEST_MEN: u8 = 3;
 
 /// A table, named `m-o-mh-oh`. Each side has 3 to 12 men, board and hand together.
@@ -34,6 +32,54 @@ impl TableId {
             mover_hand,
             other_hand,
         })
+    }
+
+    /// The table with these [`counts`](Self::counts).
+    pub fn from_counts([mover, other, mover_hand, other_hand]: [u8; 4]) -> Option<TableId> {
+        TableId::new(mover, other, mover_hand, other_hand)
+    }
+
+    /// The table that holds a position's men and hands, unless the mover has fewer than three.
+    #[inline]
+    pub fn of(position: &Position) -> Option<TableId> {
+        let (mover, other) = (position.turn(), !position.turn());
+        let on_board = |side| position.men(side).count_ones() as u8;
+        TableId::new(
+            on_board(mover),
+            on_board(other),
+            position.hand(mover),
+            position.hand(other),
+        )
+    }
+
+    /// The four numbers of its name.
+    #[inline]
+    pub fn counts(self) -> [u8; 4] {
+        [self.mover, self.other, self.mover_hand, self.other_hand]
+    }
+
+    /// The men of the mover and of the other side, board and hand together.
+    pub fn totals(self) -> [u8; 2] {
+        [self.mover + self.mover_hand, self.other + self.other_hand]
+    }
+
+    /// The rule set that keeps this table for `rules`: they differ in nothing that bears on it.
+    pub fn home(self, rules: RuleSet) -> RuleSet {
+        rules.governing(self.totals())
+    }
+
+    /// Whether its mover may slide or fly, so that its quiet distances need not all be 0.
+    pub fn has_quiet_moves(self, rules: RuleSet) -> bool {
+        self.after_moving(rules).is_some()
+    }
+
+    /// The endgame that follows if the sides place in turn and take nothing, unless one side runs
+    /// out of men to place too soon.
+    pub fn after_all_placements(self) -> Option<TableId> {
+        match self.has_hands() {
+            true => self.after_placing()?.after_all_placements(),
+            false => Some(self),
+        }
     }
 
     /// The empty board of a game with this many men.
@@ -83,7 +129,7 @@ impl TableId {
         self.mover_hand + self.other_hand > 0
     }
 
-    /// Whether every point is taken, which is a draw.
+    /// Whether every point is taken, which ends the game.
     pub fn is_full(self) -> bool {
         self.mover + self.other == 24
     }
@@ -106,7 +152,9 @@ impl TableId {
 
     /// Where a slide or flight that takes no man leads, if the mover may make one.
     pub fn after_moving(self, rules: RuleSet) -> Option<TableId> {
-        let may_move = (self.mover_hand == 0 || rules.lasker) && self.mover > 0 && !self.is_full();
+        let may_move = (self.mover_hand == 0 || rules.moves_while_placing())
+            && self.mover > 0
+            && !self.is_full();
         may_move.then(|| self.twin())
     }
 
@@ -118,7 +166,7 @@ impl TableId {
 
     /// Whether the mover's men fly instead of sliding.
     pub fn flies(self, rules: RuleSet) -> bool {
-        rules.flying && self.mover + self.mover_hand == FEWEST_MEN
+        rules.flying() && self.mover + self.mover_hand == FEWEST_MEN
     }
 
     /// Whether play can return to this table, so that it is solved together with its twin.

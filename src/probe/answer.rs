@@ -1,9 +1,9 @@
 //! What a [`Tablebase`](super::Tablebase) says about a position.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::fmt;
 
-use crate::{Move, Outcome, Point, Value};
+use crate::{Distance, Move, Outcome, Point, Value};
 
 /// A position's value, and every legal move with its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,9 +15,24 @@ pub struct Answer {
 
 impl Answer {
     pub(super) fn new(value: Value, source: Source, mut moves: Vec<(Move, Value)>) -> Answer {
+        // Going by depth in one position and by quiet distance in the next could go in circles, so
+        // quiet distances decide among the moves of one outcome if any of them has no other.
+        let mut first = [Distance::End; 3];
+        for (_, value) in moves
+            .iter()
+            .filter(|(_, value)| value.plies().is_none() && value.quiet().is_some())
+        {
+            first[value.outcome() as usize] = Distance::Capture;
+        }
         moves.sort_by_cached_key(|&(mv, value)| {
             let points = [mv.from().or(mv.to()), mv.from().and(mv.to()), mv.capture()];
-            (Reverse(value), points.map(|at| at.map(Point::coordinates)))
+            (
+                Reverse(
+                    [first[value.outcome() as usize], Distance::End]
+                        .map(|kind| value.score_by(kind)),
+                ),
+                points.map(|at| at.map(Point::coordinates)),
+            )
         });
         Answer {
             value,
@@ -38,12 +53,13 @@ impl Answer {
 
     /// Every legal move, best first, and equal ones by name. None once the game is over.
     ///
-    /// A move's value is for its player, and its depth counts the move itself.
+    /// A move's value is for its player, and its distances count the move itself.
     pub fn moves(&self) -> &[(Move, Value)] {
         &self.moves
     }
 
-    /// The first of [`moves`](Self::moves). Without depths, a winning move need not make progress.
+    /// The first of [`moves`](Self::moves). Always playing it wins every won position, unless the
+    /// tables have outcomes alone.
     pub fn best_move(&self) -> Option<Move> {
         self.moves.first().map(|&(mv, _)| mv)
     }
@@ -59,15 +75,18 @@ pub enum Source {
     Book,
     /// The rules alone: the game is over, or the pending capture ends it.
     Rules,
+    /// A search across the placing phase, down to the tables. Its outcome is exact.
+    Search,
 }
 
 impl Source {
-    /// `"table"`, `"book"` or `"rules"`.
+    /// `"table"`, `"book"`, `"rules"` or `"search"`.
     pub const fn name(self) -> &'static str {
         match self {
             Source::Table => "table",
             Source::Book => "book",
             Source::Rules => "rules",
+            Source::Search => "search",
         }
     }
 }
@@ -86,7 +105,7 @@ pub enum Lookup {
     Known(Outcome),
     /// A no-return ban is in force, and the tables hold only positions without one.
     NeedsSearch,
-    /// No table or book holds the position.
+    /// No table or book holds the position, or its count needs quiet distances that are missing.
     NotCovered,
 }
 
@@ -102,13 +121,33 @@ impl Lookup {
 }
 
 /// How much a tablebase holds for a position, ordered from least to most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Coverage {
     /// Nothing: its table is missing.
     Missing,
-    /// Its outcome, but no depth.
+    /// Its outcome, but no distance.
     Outcomes,
     /// Its outcome and depth.
     Depths,
+    /// Its outcome and quiet distance, but no depth. This is more than `Outcomes` and less than `Depths`.
+    Quiet,
+}
+
+impl Ord for Coverage {
+    fn cmp(&self, other: &Coverage) -> Ordering {
+        let rank = |coverage: &Coverage| match coverage {
+            Coverage::Missing => 0,
+            Coverage::Outcomes => 1,
+            Coverage::Quiet => 2,
+            Coverage::Depths => 3,
+        };
+        rank(self).cmp(&rank(other))
+    }
+}
+
+impl PartialOrd for Coverage {
+    fn partial_cmp(&self, other: &Coverage) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }

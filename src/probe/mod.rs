@@ -1,15 +1,16 @@
-//! [`Tablebase`], which answers for positions from the tables and the opening books.
+//! [`Tablebase`], which answers for positions from the tables and the opening books, and searches
+//! where they hold none: under bans, and across the placing phase.
 
 mod answer;
+mod bans;
 mod batch;
-pub mod book;
-mod options;
+mod open;
 mod pages;
-mod search;
+mod placing;
 mod shelf;
 mod tablebase;
 
 pub use answer::{Answer, Coverage, Lookup, Source};
-pub use options::TablebaseOptions;
-pub use pages::{missing, table_of};
+pub use open::TablebaseOptions;
+pub use placing::{SearchOptions, SearchProgress};
 pub use tablebase::Tablebase;

@@ -6,30 +6,25 @@ use quick_cache::Weighter;
 use quick_cache::sync::{Cache, DefaultLifecycle};
 use rustc_hash::FxBuildHasher;
 
-use super::shelf::{Shelf, Table, table_number};
+use super::shelf::{Shelf, table_number};
 use crate::index::TableId;
-use crate::store::{Depths, Outcomes, PAGE_SLOTS, Part};
-use crate::{Error, Outcome, Position, Result, Rules, Value};
+use crate::store::{Distances, Outcomes, PAGE_SLOTS, Part, missing, missing_distances};
+use crate::{Distance, Outcome, Position, Result, Value};
 
-/// The table that holds a position's men and hands, unless the mover has fewer than three.
-#[inline]
-pub fn table_of(position: &Position) -> Option<TableId> {
-    let (mover, other) = (position.turn(), !position.turn());
-    let on_board = |side| position.men(side).count_ones() as u8;
-    TableId::new(
-        on_board(mover),
-        on_board(other),
-        position.hand(mover),
-        position.hand(other),
-    )
+/// How much of a value is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Detail {
+    Outcome,
+    /// The outcome and this distance, if it is on the shelf.
+    With(Distance),
+    /// The outcome and every distance that is on the shelf.
+    Full,
 }
 
-/// The error for a table that is needed under these rules and is not there.
-pub fn missing(rules: Rules, table: TableId) -> Error {
-    Error::Missing {
-        rules: rules.rule_set().name(),
-        table: table.to_string(),
-        command: format!("mlyn generate {} --table {table}", rules.options()),
+impl Detail {
+    #[inline]
+    pub fn includes(self, kind: Distance) -> bool {
+        self == Detail::Full || self == Detail::With(kind)
     }
 }
 
@@ -38,15 +33,21 @@ pub fn missing(rules: Rules, table: TableId) -> Error {
 pub(super) struct Slot {
     pub table: TableId,
     page: u32,
-    offset: u32,
+    pub offset: u32,
 }
 
 impl Slot {
-    /// The slot of a position in `table`, which must be its own. Bans are ignored.
+    /// The slot of a position in `table`, which must be its own. Bans and the count are ignored.
     #[inline]
     pub fn new(table: TableId, position: &Position) -> Slot {
         let mover = position.turn();
-        let rank = (table.layout()).rank(position.men(mover), position.men(!mover));
+        Slot::of_men(table, position.men(mover), position.men(!mover))
+    }
+
+    /// The slot of the mover's and the other side's men.
+    #[inline]
+    pub fn of_men(table: TableId, mover: u32, other: u32) -> Slot {
+        let rank = table.layout().rank(mover, other);
         Slot {
             table,
             page: (rank / PAGE_SLOTS as u64) as u32,
@@ -62,45 +63,45 @@ impl Slot {
 
     #[inline]
     fn key(self, part: Part) -> u64 {
-        (table_number(self.table) as u64) << 33 | (part as u64) << 32 | u64::from(self.page)
+        (table_number(self.table) as u64) << 34 | (part as u64) << 32 | u64::from(self.page)
     }
 }
 
 #[derive(Clone)]
-enum Page {
+enum CachedPage {
     Outcomes(Arc<Outcomes>),
-    Depths(Arc<DepthPage>),
+    Distances(Arc<DistancePage>),
 }
 
-/// Depths are found by counting in the outcomes that they were read with.
-struct DepthPage {
+/// Distances are found by counting in the outcomes that they were read with.
+struct DistancePage {
     outcomes: Arc<Outcomes>,
-    depths: Depths,
+    distances: Distances,
 }
 
 #[derive(Clone)]
 struct ByBytes;
 
-impl Weighter<u64, Page> for ByBytes {
-    fn weight(&self, _: &u64, page: &Page) -> u64 {
+impl Weighter<u64, CachedPage> for ByBytes {
+    fn weight(&self, _: &u64, page: &CachedPage) -> u64 {
         /// The cache's own entry, and the allocator's share.
         const OVERHEAD: usize = 128;
         let bytes = match page {
-            Page::Outcomes(outcomes) => outcomes.contents().len(),
-            Page::Depths(page) => {
+            CachedPage::Outcomes(outcomes) => outcomes.contents().len(),
+            CachedPage::Distances(page) => {
                 page.outcomes.contents().len()
-                    + size_of::<DepthPage>()
-                    + page.depths.contents().len()
+                    + size_of::<DistancePage>()
+                    + page.distances.contents().len()
             }
         };
         (bytes + OVERHEAD) as u64
     }
 }
 
-/// The tables, as values by slot. A read gives `None` if the table is missing.
+/// The tables, as values by slot.
 pub(super) struct Pages {
     pub shelf: Shelf,
-    cache: Cache<u64, Page, ByBytes, FxBuildHasher>,
+    cache: Cache<u64, CachedPage, ByBytes, FxBuildHasher>,
 }
 
 impl Pages {
@@ -116,41 +117,64 @@ impl Pages {
     /// The slot of a position that is not over, or the error that names its missing table.
     #[inline]
     pub fn locate(&self, position: &Position) -> Result<Slot> {
-        let table = table_of(position).expect("only a finished game has no table");
+        let table = TableId::of(position).expect("only a finished game has no table");
         match self.shelf.source(table)? {
             Some(_) => Ok(Slot::new(table, position)),
             None => Err(missing(position.rules(), table)),
         }
     }
 
-    /// The outcome in a slot.
+    /// The value of a position at its count, as if it had no bans. `slot` is its own.
     #[inline]
-    pub fn outcome(&self, slot: Slot) -> Result<Option<Outcome>> {
-        let page = self.outcomes(slot)?;
-        Ok(page.map(|page| page.get(slot.offset as usize)))
-    }
-
-    /// The value in a slot: its outcome, and its depth if that is wanted and on the shelf.
-    pub fn value(&self, slot: Slot, part: Part) -> Result<Option<Value>> {
-        let Some(outcomes) = self.outcomes(slot)? else {
-            return Ok(None);
-        };
-        let offset = slot.offset as usize;
-        let outcome = outcomes.get(offset);
-        let mut plies = None;
-        if part == Part::Depth && outcome != Outcome::Draw {
-            let page = self.depths(slot, outcomes)?;
-            plies = page.and_then(|page| page.depths.plies(&page.outcomes, offset));
+    pub fn value(&self, position: &Position, slot: Slot, detail: Detail) -> Result<Value> {
+        let outcomes = self.outcomes(slot)?;
+        let outcomes = outcomes.ok_or_else(|| missing(position.rules(), slot.table))?;
+        let value = Value::without_depth(outcomes.get(slot.offset as usize));
+        if value.outcome() == Outcome::Draw || detail == Detail::Outcome && position.count() == 0 {
+            return Ok(value);
         }
-        Ok(Some(
-            plies.map_or(Value::without_depth(outcome), Value::in_plies),
-        ))
+        self.with_distances(value, position, slot, &outcomes, detail)
     }
 
-    /// [`value`](Self::value) for the slot of `position`, with a missing table as an error.
-    pub fn value_of(&self, position: &Position, slot: Slot, part: Part) -> Result<Value> {
-        let value = self.value(slot, part)?;
-        value.ok_or_else(|| missing(position.rules(), slot.table))
+    fn with_distances(
+        &self,
+        mut value: Value,
+        position: &Position,
+        slot: Slot,
+        outcomes: &Arc<Outcomes>,
+        detail: Detail,
+    ) -> Result<Value> {
+        let at_risk = self.count_may_spoil(position, slot.table)?;
+        for kind in Distance::ALL {
+            if (detail.includes(kind) || at_risk && kind == Distance::Capture)
+                && let Some(plies) = self.distance(position, slot, kind, outcomes)?
+            {
+                value = value.with(kind, plies);
+            }
+        }
+        match value.quiet() {
+            None if at_risk => Err(missing_distances(
+                position.rules(),
+                slot.table,
+                Distance::Capture,
+            )),
+            Some(quiet) if position.clock_runs_out_in(quiet) => Ok(Value::DRAW),
+            _ => Ok(value),
+        }
+    }
+
+    /// Whether a position's count is high enough to turn some value of its table into a draw.
+    #[inline]
+    fn count_may_spoil(&self, position: &Position, table: TableId) -> Result<bool> {
+        if position.count() == 0 || position.clock_limit().is_none() {
+            return Ok(false);
+        }
+        let Some(table) = self.shelf.table(table)? else {
+            return Ok(true);
+        };
+        let header = table.wdl().header();
+        let longest = header.stats.longest_win.max(header.stats.longest_loss);
+        Ok(position.clock_runs_out_in(longest.unwrap_or(0)))
     }
 
     /// Forgets every file and page.
@@ -159,36 +183,68 @@ impl Pages {
         self.cache.clear();
     }
 
+    /// The page of outcomes that holds a slot, or `None` if its table is missing.
     #[inline]
-    fn outcomes(&self, slot: Slot) -> Result<Option<Arc<Outcomes>>> {
+    pub fn outcomes(&self, slot: Slot) -> Result<Option<Arc<Outcomes>>> {
         match self.cache.get(&slot.key(Part::Wdl)) {
-            Some(Page::Outcomes(page)) => Ok(Some(page)),
-            _ => (self.shelf.table(slot.table)?)
-                .map(|table| self.decode_outcomes(&table, slot))
-                .transpose(),
+            Some(CachedPage::Outcomes(page)) => Ok(Some(page)),
+            _ => self.decode_outcomes(slot),
         }
     }
 
     #[cold]
-    fn decode_outcomes(&self, table: &Table, slot: Slot) -> Result<Arc<Outcomes>> {
-        let page = Arc::new(table.wdl.outcomes(slot.page as usize)?);
-        (self.cache).insert(slot.key(Part::Wdl), Page::Outcomes(page.clone()));
-        Ok(page)
-    }
-
-    fn depths(&self, slot: Slot, outcomes: Arc<Outcomes>) -> Result<Option<Arc<DepthPage>>> {
-        if let Some(Page::Depths(page)) = self.cache.get(&slot.key(Part::Depth)) {
-            return Ok(Some(page));
-        }
+    fn decode_outcomes(&self, slot: Slot) -> Result<Option<Arc<Outcomes>>> {
         let Some(table) = self.shelf.table(slot.table)? else {
             return Ok(None);
         };
-        let Some(file) = self.shelf.depth(&table)? else {
+        let page = Arc::new(table.outcomes(slot.page as usize)?);
+        (self.cache).insert(slot.key(Part::Wdl), CachedPage::Outcomes(page.clone()));
+        Ok(Some(page))
+    }
+
+    /// The distance in a won or lost slot, if it is on the shelf.
+    #[inline]
+    fn distance(
+        &self,
+        position: &Position,
+        slot: Slot,
+        kind: Distance,
+        outcomes: &Arc<Outcomes>,
+    ) -> Result<Option<u16>> {
+        if !self.shelf.knows(slot.table, kind)? {
+            return Ok(None);
+        }
+        if kind == Distance::Capture && !slot.table.has_quiet_moves(position.rules().rule_set()) {
+            return Ok(Some(0));
+        }
+        let page = match self.cache.get(&slot.key(Part::of(kind))) {
+            Some(CachedPage::Distances(page)) => Some(page),
+            _ => self.decode_distances(slot, kind, outcomes.clone())?,
+        };
+        Ok(page.and_then(|page| page.distances.get(&page.outcomes, slot.offset as usize)))
+    }
+
+    #[cold]
+    fn decode_distances(
+        &self,
+        slot: Slot,
+        kind: Distance,
+        outcomes: Arc<Outcomes>,
+    ) -> Result<Option<Arc<DistancePage>>> {
+        let Some(table) = self.shelf.table(slot.table)? else {
             return Ok(None);
         };
-        let depths = file.depths(slot.page as usize, &outcomes)?;
-        let page = Arc::new(DepthPage { outcomes, depths });
-        (self.cache).insert(slot.key(Part::Depth), Page::Depths(page.clone()));
+        let Some(distances) = table.distances(kind, slot.page as usize, &outcomes)? else {
+            return Ok(None);
+        };
+        let page = Arc::new(DistancePage {
+            outcomes,
+            distances,
+        });
+        (self.cache).insert(
+            slot.key(Part::of(kind)),
+            CachedPage::Distances(page.clone()),
+        );
         Ok(Some(page))
     }
 }

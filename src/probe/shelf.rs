@@ -1,46 +1,43 @@
-//! Finding each table's files: in a folder, among byte slices, or in a book.
+//! Finding each table: among a rule set's files, or in a book.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockWriteGuard};
+use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 
 use rustc_hash::FxHashMap;
 
-use super::Source;
-use super::book::Book;
-use crate::Result;
-use crate::game::RuleSet;
+use super::answer::Source;
 use crate::index::{MOST_MEN, TableId};
-use crate::store::{Bytes, Folder, Part, TableFile};
+use crate::store::book::Book;
+use crate::store::{Folder, Part, Table};
+use crate::{Distance, Result};
 
 const COUNTS: usize = MOST_MEN as usize + 1;
+/// Every [`table_number`] is less than this.
+pub(super) const TABLE_NUMBERS: usize = COUNTS.pow(4);
 
-const NOT_SOUGHT: u8 = 0;
 const MISSING: u8 = 1;
 const IN_TABLE: u8 = 2;
 const IN_BOOK: u8 = 3;
+const WHEREABOUTS: u8 = 3;
+const DISTANCES_SOUGHT: u8 = 4;
+const HAS_DEPTHS: u8 = 8;
+const HAS_QUIET: u8 = 16;
 
-/// A number below `COUNTS` to the fourth that no other table has.
+/// A number that no other table has.
 #[inline]
 pub(super) fn table_number(table: TableId) -> usize {
-    [table.mover_hand, table.other_hand, table.mover, table.other]
-        .into_iter()
-        .fold(0, |number, count| number * COUNTS + usize::from(count))
+    (table.counts().into_iter()).fold(0, |number, count| number * COUNTS + usize::from(count))
 }
 
-/// One rule set's files, each opened on first use.
+/// One rule set's tables, each opened on first use.
 pub(super) struct Shelf {
-    rules: RuleSet,
-    origin: Origin,
-    use_books: bool,
-    /// Where each table was found, so that a hit or a miss takes no lock.
-    whereabouts: Box<[AtomicU8]>,
+    folder: Folder,
+    /// The books that were given besides those in the folder; `None` if no book is to be used.
+    given_books: Option<Vec<Book>>,
+    /// What is known of each table, so that a hit or a miss takes no lock.
+    known: Box<[AtomicU8]>,
     opened: RwLock<Opened>,
-}
-
-enum Origin {
-    Folder(Folder),
-    Memory(FxHashMap<(TableId, Part), TableFile>, Vec<Book>),
 }
 
 #[derive(Default)]
@@ -49,46 +46,12 @@ struct Opened {
     books: Option<Vec<Book>>,
 }
 
-/// A table whose outcomes are open.
-pub(super) struct Table {
-    pub wdl: TableFile,
-    source: Source,
-    depth: OnceLock<Option<TableFile>>,
-}
-
 impl Shelf {
-    pub fn in_folder(folder: Folder, use_books: bool) -> Shelf {
-        Shelf::new(folder.rules(), Origin::Folder(folder), use_books)
-    }
-
-    /// Sorts tables and books, given in any order, by what their headers say.
-    pub fn in_memory(
-        rules: RuleSet,
-        files: impl Iterator<Item = Bytes>,
-        use_books: bool,
-    ) -> Result<Shelf> {
-        let (mut tables, mut books) = (FxHashMap::default(), Vec::new());
-        for (number, bytes) in files.enumerate() {
-            let name = format!("byte slice {number}");
-            if Book::is_book((*bytes).as_ref()) {
-                books.push(Book::from_bytes(name, bytes)?.expect(rules)?);
-            } else {
-                let file = TableFile::from_bytes(name, bytes)?;
-                let (table, part) = (file.header().table, file.header().part);
-                file.expect(rules, table, part)?;
-                tables.insert((table, part), file);
-            }
-        }
-        Ok(Shelf::new(rules, Origin::Memory(tables, books), use_books))
-    }
-
-    fn new(rules: RuleSet, origin: Origin, use_books: bool) -> Shelf {
-        let unsought = (0..COUNTS.pow(4)).map(|_| AtomicU8::new(NOT_SOUGHT));
+    pub fn new(folder: Folder, given_books: Option<Vec<Book>>) -> Shelf {
         Shelf {
-            rules,
-            origin,
-            use_books,
-            whereabouts: unsought.collect(),
+            folder,
+            given_books,
+            known: (0..TABLE_NUMBERS).map(|_| AtomicU8::new(0)).collect(),
             opened: RwLock::default(),
         }
     }
@@ -96,12 +59,44 @@ impl Shelf {
     /// Where a table is, or `None` if it is missing. Only the first call looks at the disk.
     #[inline]
     pub fn source(&self, table: TableId) -> Result<Option<Source>> {
-        match self.whereabouts[table_number(table)].load(Relaxed) {
-            IN_TABLE => Ok(Some(Source::Table)),
-            IN_BOOK => Ok(Some(Source::Book)),
-            MISSING => Ok(None),
-            _ => Ok(self.table(table)?.map(|found| found.source)),
+        loop {
+            match self.known[table_number(table)].load(Relaxed) & WHEREABOUTS {
+                IN_TABLE => return Ok(Some(Source::Table)),
+                IN_BOOK => return Ok(Some(Source::Book)),
+                MISSING => return Ok(None),
+                _ => drop(self.table(table)?),
+            }
         }
+    }
+
+    /// Whether a table is there with this kind of distance.
+    #[inline]
+    pub fn knows(&self, table: TableId, kind: Distance) -> Result<bool> {
+        let mut known = self.known[table_number(table)].load(Relaxed);
+        if known & DISTANCES_SOUGHT == 0 {
+            known = self.seek_distances(table)?;
+        }
+        Ok(match kind {
+            Distance::End => known & HAS_DEPTHS != 0,
+            Distance::Capture => known & HAS_QUIET != 0,
+        })
+    }
+
+    #[cold]
+    fn seek_distances(&self, id: TableId) -> Result<u8> {
+        let Some(table) = self.table(id)? else {
+            return Ok(0);
+        };
+        let flag = |kind, flag| table.knows(kind).map(|known| flag * u8::from(known));
+        let found = DISTANCES_SOUGHT
+            | flag(Distance::End, HAS_DEPTHS)?
+            | flag(Distance::Capture, HAS_QUIET)?;
+        // Under the lock, so that nothing is noted of a table that has just been forgotten.
+        let opened = self.lock();
+        if matches!(opened.tables.get(&id), Some(Some(kept)) if Arc::ptr_eq(kept, &table)) {
+            self.known[table_number(id)].fetch_or(found, Relaxed);
+        }
+        Ok(found)
     }
 
     /// A table, opened if this is its first use. A failure is not remembered.
@@ -112,38 +107,20 @@ impl Shelf {
         }
         drop(opened);
         let mut opened = self.lock();
-        let found = self.find(table, &mut opened)?.map(Arc::new);
-        let found = opened.tables.entry(table).or_insert(found);
-        let whereabouts = match found.as_ref().map(|found| found.source) {
-            None => MISSING,
-            Some(Source::Book) => IN_BOOK,
-            Some(_) => IN_TABLE,
-        };
-        self.whereabouts[table_number(table)].store(whereabouts, Relaxed);
-        Ok(found.clone())
-    }
-
-    /// A table's depths, opened if this is their first use.
-    pub fn depth<'a>(&self, table: &'a Table) -> Result<Option<&'a TableFile>> {
-        if let Some(known) = table.depth.get() {
-            return Ok(known.as_ref());
+        if !opened.tables.contains_key(&table) {
+            let (found, whereabouts) = self.find(table, &mut opened)?;
+            opened.tables.insert(table, found.map(Arc::new));
+            self.known[table_number(table)].store(whereabouts, Relaxed);
         }
-        let depth = self.file(table.wdl.header().table, Part::Depth)?;
-        if let Some(depth) = &depth {
-            depth.expect_partner(&table.wdl)?;
-        }
-        Ok(table.depth.get_or_init(|| depth).as_ref())
+        Ok(opened.tables[&table].clone())
     }
 
     /// Every table that has a file or is in a book, in order.
     pub fn tables(&self) -> Result<BTreeSet<TableId>> {
-        let mut tables = match &self.origin {
-            Origin::Folder(folder) => BTreeSet::from_iter(folder.tables(Part::Wdl)?),
-            Origin::Memory(files, _) => (files.keys())
-                .filter_map(|&(table, part)| (part == Part::Wdl).then_some(table))
-                .collect(),
-        };
-        tables.extend(self.books(&mut self.lock())?.iter().flat_map(Book::tables));
+        let mut tables = BTreeSet::from_iter(self.folder.tables(Part::Wdl)?);
+        for book in self.books(&mut self.lock())? {
+            tables.extend(book.tables_of(self.folder.rules()));
+        }
         Ok(tables)
     }
 
@@ -151,7 +128,7 @@ impl Shelf {
     pub fn forget(&self) {
         let mut opened = self.lock();
         for (table, _) in std::mem::take(&mut *opened).tables {
-            self.whereabouts[table_number(table)].store(NOT_SOUGHT, Relaxed);
+            self.known[table_number(table)].store(0, Relaxed);
         }
     }
 
@@ -159,43 +136,23 @@ impl Shelf {
         self.opened.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn file(&self, table: TableId, part: Part) -> Result<Option<TableFile>> {
-        match &self.origin {
-            Origin::Folder(folder) => folder.open(table, part),
-            Origin::Memory(files, _) => Ok(files.get(&(table, part)).cloned()),
-        }
-    }
-
-    fn find(&self, table: TableId, opened: &mut Opened) -> Result<Option<Table>> {
-        if let Some(wdl) = self.file(table, Part::Wdl)? {
-            return Ok(Some(Table {
-                wdl,
-                source: Source::Table,
-                depth: OnceLock::new(),
-            }));
+    fn find(&self, table: TableId, opened: &mut Opened) -> Result<(Option<Table>, u8)> {
+        if let found @ Some(_) = Table::open(&self.folder, table)? {
+            return Ok((found, IN_TABLE));
         }
         for book in self.books(opened)? {
-            if let Some([wdl, depth]) = book.files(table)? {
-                return Ok(Some(Table {
-                    wdl,
-                    source: Source::Book,
-                    depth: OnceLock::from(Some(depth)),
-                }));
+            if let found @ Some(_) = book.table(self.folder.rules(), table)? {
+                return Ok((found, IN_BOOK));
             }
         }
-        Ok(None)
+        Ok((None, MISSING))
     }
 
     /// The user's books, then the built-in ones.
     fn books<'a>(&self, opened: &'a mut Opened) -> Result<&'a [Book]> {
-        if self.use_books && opened.books.is_none() {
-            let mut books = match &self.origin {
-                Origin::Folder(folder) => Book::in_folder(folder)?,
-                Origin::Memory(_, books) => books.clone(),
-            };
-            let built_in = Book::built_in()?.into_iter();
-            books.extend(built_in.filter(|book| book.rules() == self.rules));
-            opened.books = Some(books);
+        if let (Some(given), None) = (&self.given_books, &opened.books) {
+            let in_folder = Book::in_folder(&self.folder)?;
+            opened.books = Some([given.clone(), in_folder, Book::built_in()?].concat());
         }
         Ok(opened.books.as_deref().unwrap_or_default())
     }

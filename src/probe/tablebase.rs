@@ -1,14 +1,15 @@
 //! The interface that engines call.
 
 use std::fmt;
-use std::path::Path;
+use std::sync::Arc;
 
-use super::pages::{Pages, Slot, missing, table_of};
-use super::search::{Search, is_plain};
-use super::shelf::Shelf;
-use super::{Answer, Coverage, Lookup, Source, TablebaseOptions};
-use crate::store::Part;
-use crate::{Error, Outcome, Position, Result, Rules, Value};
+use super::answer::{Coverage, Lookup, Source};
+use super::bans::{BanSearch, is_plain};
+use super::pages::{Detail, Pages, Slot};
+use super::placing::{self, Memo, PlacingSearch, SearchOptions};
+use crate::index::TableId;
+use crate::store::{missing, missing_endgames, unproved};
+use crate::{Distance, Error, ErrorKind, Move, Outcome, Position, Result, Rules, Value};
 
 /// Perfect play for one rule set, from its tables and the opening books.
 ///
@@ -27,31 +28,47 @@ use crate::{Error, Outcome, Position, Result, Rules, Value};
 /// ```
 pub struct Tablebase {
     rules: Rules,
-    pub(super) pages: Pages,
+    caches: Arc<(Pages, Memo)>,
+    search: Option<SearchOptions>,
 }
 
 impl Tablebase {
-    /// Opens the database `db`: the folder that holds one folder for each rule set.
-    ///
-    /// It need not exist, as the books answer without it. [`TablebaseOptions`] has the settings.
-    pub fn open(db: impl AsRef<Path>, rules: Rules) -> Result<Tablebase> {
-        TablebaseOptions::new().open(db, rules)
+    pub(super) fn new(rules: Rules, pages: Pages, search_bytes: u64) -> Tablebase {
+        Tablebase {
+            rules,
+            caches: Arc::new((pages, Memo::new(search_bytes))),
+            search: None,
+        }
     }
 
-    /// Reads tables from memory: the contents of `.wdl`, `.depth` and `.book` files, in any order.
+    /// A second handle on the same files and caches, which values a position whose placing table is
+    /// missing by searching down to the tables that are there. Making one costs almost nothing.
     ///
-    /// Nothing is copied, so `include_bytes!` slices serve as well as vectors. An error calls a
-    /// file `byte slice N`, counting from 0.
-    pub fn from_bytes<B>(files: impl IntoIterator<Item = B>, rules: Rules) -> Result<Tablebase>
-    where
-        B: AsRef<[u8]> + Send + Sync + 'static,
-    {
-        TablebaseOptions::new().open_bytes(files, rules)
+    /// A searched outcome is exact, and what was proved is remembered for every handle. A search
+    /// that does not end within its limits gives [`ErrorKind::Unproved`]. Lasker Morris cannot be
+    /// searched, and [`outcome`](Self::outcome) never searches.
+    ///
+    /// ```no_run
+    /// use std::time::Duration;
+    /// use mlyn::{Position, Rules, SearchOptions, Tablebase};
+    /// let limits = SearchOptions::new().time(Duration::from_secs(10));
+    /// let tablebase = Tablebase::open("db", Rules::NINE)?.with_search(limits);
+    /// let position = Position::parse(Rules::NINE, "a1,b2,d6,f4,g7 a7,b4,d2,f6,g1 w 4 4")?;
+    /// println!("{}", tablebase.probe(&position)?);
+    /// # Ok::<(), mlyn::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_search(&self, options: SearchOptions) -> Tablebase {
+        Tablebase {
+            rules: self.rules,
+            caches: self.caches.clone(),
+            search: Some(options),
+        }
     }
 
-    pub(super) fn new(rules: Rules, shelf: Shelf, cache_bytes: u64) -> Tablebase {
-        let pages = Pages::new(shelf, cache_bytes);
-        Tablebase { rules, pages }
+    #[inline]
+    pub(super) fn pages(&self) -> &Pages {
+        &self.caches.0
     }
 
     /// The rules that it was opened with. Positions may differ from them only in the number of men.
@@ -59,26 +76,22 @@ impl Tablebase {
         self.rules
     }
 
-    /// The value of a position and of every legal move, best first.
-    pub fn best_moves(&self, position: &Position) -> Result<Answer> {
-        self.best_moves_many(&[*position]).remove(0)
-    }
-
-    /// The value for the side to move, with its depth unless a `.depth` file is missing.
+    /// The value for the side to move, with whichever distances its tables have.
     ///
     /// Under a no-return ban this searches until the tables apply again.
     pub fn probe(&self, position: &Position) -> Result<Value> {
-        self.value(position, Part::Depth)
+        self.value(position, Detail::Full)
     }
 
-    /// The outcome that [`probe`](Self::probe) gives, without reading any depth.
+    /// The outcome that [`probe`](Self::probe) gives, without reading a distance that is not needed.
     pub fn probe_outcome(&self, position: &Position) -> Result<Outcome> {
-        self.value(position, Part::Wdl).map(Value::outcome)
+        self.value(position, Detail::Outcome).map(Value::outcome)
     }
 
     /// The outcome for the side to move in bounded time, for use inside a search.
     ///
-    /// It decodes one page at most, or one for each man that a pending capture may take. A missing
+    /// It decodes one page at most, or two under a clock, or one for each man that a pending
+    /// capture may take. A missing
     /// table is no error here, and is remembered until [`refresh`](Self::refresh).
     #[inline]
     pub fn outcome(&self, position: &Position) -> Result<Lookup> {
@@ -89,66 +102,172 @@ impl Tablebase {
         if position.capture_pending() {
             return self.outcome_of_best_capture(position);
         }
-        let Some(table) = table_of(position) else {
+        let Some(table) = TableId::of(position) else {
             return Ok(Lookup::NotCovered);
         };
-        if self.pages.shelf.source(table)?.is_none() {
+        if self.pages().shelf.source(table)?.is_none() {
             return Ok(Lookup::NotCovered);
         }
         if position.has_ban() && position.without_idle_bans().has_ban() {
             return Ok(Lookup::NeedsSearch);
         }
-        let outcome = self.pages.outcome(Slot::new(table, position))?;
-        Ok(outcome.map_or(Lookup::NotCovered, Lookup::Known))
+        match self
+            .pages()
+            .value(position, Slot::new(table, position), Detail::Outcome)
+        {
+            Err(Error::Missing { .. }) => Ok(Lookup::NotCovered),
+            value => Ok(Lookup::Known(value?.outcome())),
+        }
     }
 
     /// How much the position's own table holds. No page is decoded.
     pub fn coverage(&self, position: &Position) -> Result<Coverage> {
         self.check_rules(position)?;
-        let position = after_any_capture(position);
-        let Some(table) = table_of(&position).filter(|_| position.game_over().is_none()) else {
+        let Some(table) = table_to_read(position) else {
             return Ok(Coverage::Depths);
         };
-        Ok(match self.pages.shelf.table(table)? {
+        let shelf = &self.pages().shelf;
+        Ok(match shelf.source(table)? {
             None => Coverage::Missing,
-            Some(table) if self.pages.shelf.depth(&table)?.is_none() => Coverage::Outcomes,
-            Some(_) => Coverage::Depths,
+            Some(_) if shelf.knows(table, Distance::End)? => Coverage::Depths,
+            Some(_) if shelf.knows(table, Distance::Capture)? => Coverage::Quiet,
+            Some(_) => Coverage::Outcomes,
         })
     }
 
     /// The names of the tables that are in the database now or in a book, such as `5-4-0-0`.
     pub fn tables(&self) -> Result<Vec<String>> {
-        let tables = self.pages.shelf.tables()?;
+        let tables = self.pages().shelf.tables()?;
         Ok(tables.iter().map(ToString::to_string).collect())
     }
 
-    /// Forgets the missing tables, open files and cached pages, so that new tables are found.
+    /// Forgets the missing tables, open files, cached pages and proofs, so that new tables are found.
     pub fn refresh(&self) {
-        self.pages.forget();
+        self.pages().forget();
+        self.caches.1.forget();
     }
 
-    /// Where the value of a position comes from.
-    #[doc(hidden)]
+    /// Where the value of a position comes from, or would. No page is decoded.
     pub fn source(&self, position: &Position) -> Result<Source> {
-        let position = after_any_capture(position);
-        match table_of(&position).filter(|_| position.game_over().is_none()) {
-            None => Ok(Source::Rules),
-            Some(table) => {
-                (self.pages.shelf.source(table)?).ok_or_else(|| missing(position.rules(), table))
-            }
+        self.check_rules(position)?;
+        let Some(table) = table_to_read(position) else {
+            return Ok(Source::Rules);
+        };
+        match self.pages().shelf.source(table)? {
+            Some(source) => Ok(source),
+            None if self.needs_search(position)? => Ok(Source::Search),
+            None => Err(self.with_cheapest_build(position, missing(position.rules(), table))),
         }
     }
 
-    fn value(&self, position: &Position, part: Part) -> Result<Value> {
+    #[inline]
+    fn value(&self, position: &Position, detail: Detail) -> Result<Value> {
         self.check_rules(position)?;
-        let position = &position.without_idle_bans();
-        match position.game_over() {
+        let (position, pages) = (&position.without_idle_bans(), self.pages());
+        let value = match position.game_over() {
             Some(value) => Ok(value),
             None if is_plain(position) => {
-                (self.pages).value_of(position, self.pages.locate(position)?, part)
+                (pages.locate(position)).and_then(|slot| pages.value(position, slot, detail))
             }
-            None => Search::new(&self.pages).value(position, part),
+            None => BanSearch::new(pages).value(position, detail),
+        };
+        value.or_else(|error| self.searched_value(position, error))
+    }
+
+    /// Whether this handle searches, and no table holds a position that is still placing.
+    pub(super) fn is_searched(&self, position: &Position) -> bool {
+        self.search.is_some() && self.absent_placing_table(position).is_some()
+    }
+
+    fn absent_placing_table(&self, position: &Position) -> Option<TableId> {
+        self.check_rules(position).ok()?;
+        let table =
+            table_to_read(position).filter(|&table| placing::is_searchable(self.rules, table))?;
+        matches!(self.pages().shelf.source(table), Ok(None)).then_some(table)
+    }
+
+    /// Whether this handle can find a position's value by search, and in no other way.
+    pub(super) fn needs_search(&self, position: &Position) -> Result<bool> {
+        match self
+            .absent_placing_table(position)
+            .filter(|_| self.search.is_some())
+        {
+            Some(table) => placing::is_grounded(self.pages(), self.rules, table),
+            None => Ok(false),
         }
+    }
+
+    /// For a handle that searches, the endgames are the cheapest way to a missing placing table.
+    pub(super) fn with_cheapest_build(&self, position: &Position, error: Error) -> Error {
+        match self.absent_placing_table(position) {
+            Some(table) if self.search.is_some() && error.kind() == ErrorKind::MissingTable => {
+                missing_endgames(position.rules(), table)
+            }
+            _ => error,
+        }
+    }
+
+    fn placing_search(&self) -> Option<PlacingSearch<'_>> {
+        let (pages, memo) = &*self.caches;
+        Some(PlacingSearch::new(
+            self.rules,
+            (pages, memo),
+            self.search.as_ref()?,
+        ))
+    }
+
+    /// The value that a search gives for a position whose look-up failed with `error`.
+    #[cold]
+    pub(super) fn searched_value(&self, position: &Position, error: Error) -> Result<Value> {
+        let mut values = [Err(error)];
+        self.search_for(&[*position], &mut values)?;
+        let [value] = values;
+        value
+    }
+
+    /// Replaces the errors of missing placing tables by what one search can prove.
+    pub(super) fn search_for(
+        &self,
+        positions: &[Position],
+        values: &mut [Result<Value>],
+    ) -> Result<()> {
+        let mut wanted = Vec::new();
+        for (position, value) in positions.iter().zip(values) {
+            let Some(table) = self
+                .absent_placing_table(position)
+                .filter(|_| self.search.is_some())
+            else {
+                continue;
+            };
+            if self.needs_search(position)? {
+                *value = Err(unproved(position.rules(), table));
+                wanted.push((*position, value));
+            } else {
+                *value = Err(missing_endgames(position.rules(), table));
+            }
+        }
+        let Some(search) = self.placing_search().filter(|_| !wanted.is_empty()) else {
+            return Ok(());
+        };
+        let (positions, values): (Vec<_>, Vec<_>) = wanted.into_iter().unzip();
+        for (value, outcome) in values.into_iter().zip(search.outcomes(&positions)?) {
+            if let Some(outcome) = outcome {
+                *value = Ok(while_placing(outcome));
+            }
+        }
+        Ok(())
+    }
+
+    /// A placement that keeps the outcome of a position whose moves need a search.
+    pub(super) fn searched_move(&self, position: &Position) -> Result<(Move, Value)> {
+        let table = TableId::of(position).expect("the mover has a man to place");
+        let unproved = || unproved(position.rules(), table);
+        let search = self.placing_search().ok_or_else(unproved)?;
+        let outcome = search.outcomes(&[*position])?[0].ok_or_else(unproved)?;
+        Ok((
+            search.keeping(position, outcome)?.ok_or_else(unproved)?,
+            while_placing(outcome),
+        ))
     }
 
     #[cold]
@@ -183,14 +302,18 @@ impl Tablebase {
     }
 }
 
-/// The position, or if a capture is pending, one that follows: in play if any is, as all of those
-/// share a table.
-fn after_any_capture(position: &Position) -> Position {
-    let captures = (position.legal_moves()).take_while(|_| position.capture_pending());
-    captures
-        .map(|capture| position.play_unchecked(capture))
-        .min_by_key(|next| next.game_over().is_some())
-        .unwrap_or(*position)
+/// The value of an outcome for a side that must place.
+pub(super) fn while_placing(outcome: Outcome) -> Value {
+    Value::without_depth(outcome).with(Distance::Capture, 0)
+}
+
+/// The table that holds a position, or if a capture is pending, those that follow it and are still
+/// in play. `None` if the rules alone give its value.
+fn table_to_read(position: &Position) -> Option<TableId> {
+    if !position.capture_pending() {
+        return TableId::of(position).filter(|_| position.game_over().is_none());
+    }
+    (position.legal_moves()).find_map(|capture| table_to_read(&position.play_unchecked(capture)))
 }
 
 impl fmt::Debug for Tablebase {

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use super::code::LOST;
 use super::grid::{Grid, stride};
-use super::moves::{Action, Moves};
+use super::item::Item;
+use super::moves::{Action, MoveSet};
 use super::pass::{Cells, Input, Shape};
 use super::simd::Finish;
-use super::{Item, Slab, Solver, Supply, locked, write_to};
+use super::slab::Slab;
+use super::solver::{Solver, Supply, locked, write_to};
 use crate::Result;
 use crate::game::board::{Board, points};
 use crate::index::ring::{RINGS, Ring};
@@ -62,7 +64,7 @@ impl Solver {
         let mut taken = supply.blank(Item::Table(quiet))?;
         let board = self.rules.board();
         let input = Input::after_ply(lower.layout(), &source);
-        let moves = Moves {
+        let moves = MoveSet {
             board,
             action: Action::Lose,
             quiet: Some(Input {
@@ -144,7 +146,9 @@ impl<'a> AllInMills<'a> {
                     // A side with no mill takes nothing, so those cells are never read.
                     if self.board.in_mills(taker) != 0 {
                         let after = |man: u32| *self.lower.cell(army ^ 1 << man, taker);
-                        let best = points(army).map(after).fold(0, u8::max);
+                        let best = points(self.board.removable(army))
+                            .map(after)
+                            .fold(0, u8::max);
                         out[row * stride(matrix.columns) + column] = best;
                     }
                 }

@@ -6,13 +6,13 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
-
+use super::code::Scale;
 use super::follow::{Change, Round};
 use super::grid::{Grid, stride};
 use super::pass::{Cells, Input, Shape, Sheet};
 use super::simd::Finish;
-use super::{Item, Slab, Solver, Supply, locked, write_to};
+use super::slab::Slab;
+use super::solver::{Solver, Supply, locked, write_to};
 use crate::Result;
 use crate::index::ring::RINGS;
 use crate::index::{Matrix, TableId};
@@ -23,42 +23,16 @@ const SLOTS_PER_CHANGE: usize = 380;
 const SLOTS_PER_ROW: usize = 30;
 
 /// One table of a cycle.
-pub struct Side {
-    table: TableId,
-    exits: Slab,
-    values: Slab,
-}
-
-impl Side {
-    /// Starts every position at the value it would have if all its quiet moves drew.
-    pub fn new(solver: &Solver, table: TableId, exits: Slab, mut values: Slab) -> Side {
-        let runs = values.runs_mut().into_par_iter().zip(exits.runs());
-        runs.for_each(|(values, exits)| solver.kernel.first_guess(values, exits));
-        Side {
-            table,
-            exits,
-            values,
-        }
-    }
-
-    /// One side's table and exits, and the values that its quiet moves lead to.
-    pub fn parts(sides: &mut [Side], number: usize) -> (TableId, &mut Slab, &Slab) {
-        let (side, twin) = with_twin(sides, number);
-        (
-            side.table,
-            &mut side.exits,
-            twin.map_or(&side.values, |twin| &twin.values),
-        )
-    }
-
-    /// The finished table.
-    pub fn into_table(self) -> (Item, Slab) {
-        (Item::Table(self.table), self.values)
-    }
+pub struct Unsettled {
+    pub table: TableId,
+    /// Its best exits, unless its codes remember them.
+    pub exits: Option<Slab>,
+    /// At first, the value that each position would have if all its quiet moves drew.
+    pub values: Slab,
 }
 
 /// One side, and the other if there are two.
-fn with_twin(sides: &mut [Side], number: usize) -> (&mut Side, Option<&Side>) {
+pub fn with_twin(sides: &mut [Unsettled], number: usize) -> (&mut Unsettled, Option<&Unsettled>) {
     let (before, rest) = sides.split_at_mut(number);
     let (side, after) = rest.split_at_mut(1);
     (&mut side[0], before.first().or(after.first()))
@@ -66,7 +40,7 @@ fn with_twin(sides: &mut [Side], number: usize) -> (&mut Side, Option<&Side>) {
 
 impl Solver {
     /// Brings one or two sides to their true values.
-    pub(super) fn settle(&self, sides: &mut [Side], supply: &dyn Supply) -> Result<()> {
+    pub(super) fn settle(&self, sides: &mut [Unsettled], supply: &dyn Supply) -> Result<()> {
         let layout = sides[0].table.layout();
         let rows = |matrix: &Matrix| RINGS.size(matrix.rows) + RINGS.size(matrix.columns);
         let rows: usize = layout.matrices().iter().map(rows).sum();
@@ -84,7 +58,7 @@ impl Solver {
                 }
                 // The first guesses are no fixed point, so each side needs one sweep at least.
                 _ => self
-                    .sweep(side, twin, most_changes)
+                    .sweep(side, twin.map(|twin| &twin.values), most_changes)
                     .filter(|_| turn + 1 >= count),
             };
         }
@@ -92,26 +66,45 @@ impl Solver {
     }
 
     /// Recomputes every value of a side. Lists the changes, unless there are more than `most`.
-    fn sweep(&self, side: &mut Side, twin: Option<&Side>, most: usize) -> Option<Vec<Change>> {
+    pub(super) fn sweep(
+        &self,
+        side: &mut Unsettled,
+        twin: Option<&Slab>,
+        most: usize,
+    ) -> Option<Vec<Change>> {
         let (layout, matrices) = (side.table.layout(), locked(&mut side.values));
         let input = Input {
             layout: side.table.twin().layout(),
-            cells: twin.map_or(Cells::Live(&matrices), |twin| Cells::Fixed(&twin.values)),
+            cells: twin.map_or(Cells::Live(&matrices), Cells::Fixed),
             passed: true,
         };
-        let moves = self.quiet_moves(side.table, input);
+        let (moves, scale) = (self.quiet_moves(side.table, input), self.scale(side.table));
         let (count, listed) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         self.each_matrix(layout, |pass, number| {
             let matrix = &layout.matrices()[number];
             let shape = Shape::of(matrix);
             moves.offer_all(pass, shape);
-            pass.include(shape, side.exits.piece(number));
+            if let Some(exits) = &side.exits {
+                pass.include(shape, exits.piece(number));
+            }
             pass.with_sheet(Sheet::VALUES, |pass, new| {
-                pass.run(shape, new, Finish::Value);
+                pass.run(
+                    shape,
+                    new,
+                    if scale == Scale::Depth {
+                        Finish::Value
+                    } else {
+                        Finish::Best
+                    },
+                );
                 let mut cells = Vec::new();
                 let room = most.saturating_sub(count.load(Relaxed));
-                let replace = |old: &mut [u8]| self.kernel.replace(old, new, &mut cells, room);
-                let changed = write_to(&matrices[number], replace);
+                let changed = write_to(&matrices[number], |old| {
+                    if let Scale::Quiet(horizon) = scale {
+                        self.kernel.step_back(new, old, horizon);
+                    }
+                    self.kernel.replace(old, new, &mut cells, room)
+                });
                 if count.fetch_add(changed, Relaxed) + changed > most {
                     return;
                 }
@@ -137,14 +130,20 @@ impl Solver {
     }
 
     /// Updates the positions of a side that can move to a changed one, and lists what changes.
-    fn follow(&self, changes: &[Change], side: &mut Side, twin: Option<&Side>) -> Vec<Change> {
+    fn follow(
+        &self,
+        changes: &[Change],
+        side: &mut Unsettled,
+        twin: Option<&Unsettled>,
+    ) -> Vec<Change> {
         let layout = side.table.layout();
         let values = Grid::shared(layout, &mut side.values);
         let round = Round {
             board: self.rules.board(),
             flies: side.table.flies(self.rules),
             values: &values,
-            exits: Grid::new(layout, &side.exits),
+            scale: self.scale(side.table),
+            exits: side.exits.as_ref().map(|exits| Grid::new(layout, exits)),
         };
         match twin {
             Some(twin) => round.run(changes, &Grid::new(twin.table.layout(), &twin.values)),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::code::{DRAW, back};
+use super::code::{DRAW, Scale};
 use super::grid::{Code, Grid, SharedGrid};
 use crate::game::board::{ALL, Board, points};
 
@@ -48,8 +48,10 @@ pub struct Round<'r, 'a> {
     pub flies: bool,
     /// The side's values.
     pub values: &'r SharedGrid<'a>,
-    /// Its best exits.
-    pub exits: Grid<'a>,
+    /// What its codes count.
+    pub scale: Scale,
+    /// Its best exits, unless its codes remember them.
+    pub exits: Option<Grid<'a>>,
 }
 
 fn read_all<C: Code>(cells: &[&C], codes: &mut Vec<u8>) {
@@ -82,7 +84,8 @@ impl Round<'_, '_> {
         let mut parents = Vec::with_capacity(16 * BATCH);
         for child in changes {
             let (men, other) = (child.other, child.mover);
-            let (was, now, empty) = (back(child.was), back(child.now), ALL & !(men | other));
+            let [was, now] = [child.was, child.now].map(|code| self.scale.after_quiet(code));
+            let empty = ALL & !(men | other);
             // A man that stands in a mill did not get there by a quiet move.
             for man in points(men & !self.board.in_mills(men)) {
                 for origin in points(self.reach(1 << man) & empty) {
@@ -132,17 +135,19 @@ impl Round<'_, '_> {
 
     /// Looks at one more move of each doubtful position, until one is as good as before.
     fn resolve<C: Code>(&self, mut doubts: Vec<Doubt>, children: &Grid<C>, made: &mut Vec<Change>) {
-        let exit = |doubt: &Doubt| self.exits.cell(doubt.mover, doubt.other);
-        let (exits, mut codes): (Vec<_>, _) = (doubts.iter().map(exit).collect(), Vec::new());
-        read_all(&exits, &mut codes);
+        let mut codes = Vec::new();
+        if let Some(exits) = &self.exits {
+            let exit = |doubt: &Doubt| exits.cell(doubt.mover, doubt.other);
+            read_all(&doubts.iter().map(exit).collect::<Vec<_>>(), &mut codes);
+        }
         let mut cells = Vec::with_capacity(doubts.len());
         while !doubts.is_empty() {
             let mut seen = codes.iter();
             cells.clear();
             doubts.retain_mut(|doubt| {
-                doubt.bound = seen
-                    .next()
-                    .map_or(doubt.bound, |&code| doubt.bound.min(back(code)));
+                doubt.bound = seen.next().map_or(doubt.bound, |&code| {
+                    doubt.bound.min(self.scale.after_quiet(code))
+                });
                 if doubt.bound <= doubt.code {
                     return false;
                 }

@@ -6,7 +6,9 @@
 use super::pass::{Input, Pass, Shape, Sheet};
 use super::rings::{Edit, Filter, InMill, Lists, beside, in_ring_mill, ring_points};
 use super::simd::Finish;
+use super::solver::Solver;
 use crate::game::board::Board;
+use crate::index::TableId;
 use crate::index::ring::RINGS;
 
 /// What the mover does to its men.
@@ -18,12 +20,12 @@ pub enum Action {
     Place,
     /// Slides one to a neighbouring point.
     Slide,
-    /// Moves one to any point.
+    /// MoveSet one to any point.
     Fly,
 }
 
 /// The moves of one stage, and the tables that they lead to.
-pub struct Moves<'a> {
+pub struct MoveSet<'a> {
     /// The lines of the board.
     pub board: Board,
     /// The kind of move.
@@ -64,7 +66,7 @@ fn only_along(ring: bool) -> InMill {
     InMill::new(ring, 0, 0)
 }
 
-impl<'a> Moves<'a> {
+impl<'a> MoveSet<'a> {
     /// Leaves `pass` holding an offer for every move of a matrix, ready to run.
     pub fn offer_all(&self, pass: &mut Pass<'_, 'a>, shape: Shape) {
         let inner = shape.transposed();
@@ -256,5 +258,27 @@ impl<'a> Moves<'a> {
         pass.with_sheet(Sheet::LANDINGS, |pass, out| {
             pass.run(lifted, out, Finish::Improve);
         });
+    }
+}
+
+impl Solver {
+    pub(super) fn action(&self, table: TableId) -> Action {
+        if table.flies(self.rules) {
+            Action::Fly
+        } else {
+            Action::Slide
+        }
+    }
+
+    /// The slides or flights that close no mill.
+    pub(super) fn quiet_moves<'a>(&self, table: TableId, twin: Input<'a>) -> MoveSet<'a> {
+        MoveSet {
+            board: self.rules.board(),
+            action: self.action(table),
+            quiet: Some(twin),
+            // With no man to take, a move that closes a mill is quiet too.
+            taken: Some(twin).filter(|_| table.other == 0),
+            without_shuttles: false,
+        }
     }
 }

@@ -9,12 +9,15 @@ use super::grid::stride;
 use super::pass::{Pass, Shape, Sheet};
 use super::rings::{Filter, Lists, ring_points};
 use super::simd::{Finish, Kernel, LINE};
+use super::slab::Slab;
+use super::solver::Solver;
+use super::stages::Solved;
 use super::statistics::PageCounts;
-use super::{Slab, Solver};
 use crate::Result;
 use crate::index::ring::{BLOCK, RINGS};
 use crate::index::symmetry::SYMMETRIES;
 use crate::index::{Layout, Matrix, Run};
+use bitvec::vec::BitVec;
 
 /// A thread's memory for making pages.
 pub struct PageWriter {
@@ -23,17 +26,19 @@ pub struct PageWriter {
     /// Copies of the codes that stand for 16, 8, 4, 2 and 1 positions; none of the first.
     by_weight: [Vec<u8>; 5],
     outcomes: Vec<u8>,
-    halves: Vec<u8>,
+    distances: Vec<u8>,
 }
 
 impl PageWriter {
-    /// The outcomes, the half depths and the counts of a range of slots.
+    /// The outcomes, the distances if they are wanted, and the counts of a range of slots.
     pub fn page(
         &mut self,
-        layout: &Layout,
-        values: &Slab,
+        solved: &Solved,
         slots: Range<u64>,
+        with_distances: bool,
     ) -> (&[u8], &[u8], PageCounts) {
+        let (table, values, first_slot) = (solved.item.table(), &solved.slab, slots.start);
+        let layout = table.layout();
         self.codes.clear();
         self.by_weight.iter_mut().for_each(Vec::clear);
         for (number, run) in layout.runs(slots) {
@@ -53,13 +58,23 @@ impl PageWriter {
         let slots = self.codes.len();
         self.codes.resize(slots.next_multiple_of(LINE), DRAW);
         self.outcomes.resize(self.codes.len() / 4, 0);
-        self.halves.resize(self.codes.len(), 0);
-        let decided = self
-            .kernel
-            .pack(&self.codes, &mut self.outcomes, &mut self.halves);
+        self.kernel.pack_outcomes(&self.codes, &mut self.outcomes);
+        let mut decided = 0;
+        if with_distances {
+            self.distances.resize(self.codes.len(), 0);
+            decided = self.kernel.pack_steps(&self.codes, &mut self.distances);
+            let slots = (first_slot..)
+                .zip(&self.codes)
+                .filter(|(_, code)| **code != DRAW);
+            (solved.far).correct_page(
+                table,
+                &mut self.distances[..decided],
+                slots.map(|(slot, _)| slot),
+            );
+        }
         (
             &self.outcomes[..slots.div_ceil(4)],
-            &self.halves[..decided],
+            &self.distances[..decided],
             counts,
         )
     }
@@ -128,13 +143,17 @@ impl Solver {
             codes: Vec::new(),
             by_weight: Default::default(),
             outcomes: Vec::new(),
-            halves: Vec::new(),
+            distances: Vec::new(),
         }
     }
 
-    /// Turns one page's outcomes and half depths into `codes`, which has room for a whole page.
-    pub fn unpack_page(&self, codes: &mut [u8], outcomes: &[u8], halves: &[u8]) {
-        self.kernel.unpack(codes, outcomes, halves);
+    /// Turns one page's outcomes, and its half depths if the solver reads those, into `codes`,
+    /// which has room for a whole page.
+    pub fn unpack_page(&self, codes: &mut [u8], outcomes: &[u8], halves: Option<&[u8]>) {
+        match halves {
+            Some(halves) => self.kernel.unpack(codes, outcomes, halves),
+            None => self.kernel.unpack_outcomes(codes, outcomes),
+        }
     }
 
     /// Fills a table from its pages. `read_page` gives the codes of one.
@@ -176,17 +195,13 @@ impl Solver {
 fn fill_copies(pass: &mut Pass, matrix: &Matrix, out: &mut [u8]) {
     let shape = Shape::of(matrix);
     let images = &Lists::of(matrix.rows).images;
-    let mut filled = vec![false; RINGS.size(matrix.rows)];
+    let mut filled: BitVec = BitVec::repeat(false, RINGS.size(matrix.rows));
     let mut kept = filled.clone();
-    matrix.runs().for_each(|run| kept[run.row] = true);
+    matrix.runs().for_each(|run| kept.set(run.row, true));
     for turn in ring_points(RINGS.middles[matrix.middle].fixing).map(usize::from) {
-        let rows = (0..).zip(&images[turn]).zip(&mut filled);
-        let steps = rows
-            .filter(|((_, image), filled)| kept[usize::from(**image)] && !**filled)
-            .map(|((row, _), filled)| {
-                *filled = true;
-                (row, row, Filter::ALL)
-            });
+        let steps = ((0..).zip(&images[turn]))
+            .filter(|&(row, &image)| kept[image as usize] && !filled.replace(row as usize, true))
+            .map(|(row, _)| (row, row, Filter::ALL));
         pass.offer_sheet(Sheet::VALUES, (matrix.rows, turn), steps);
     }
     if matrix.is_square() {

@@ -8,7 +8,7 @@ use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 use super::code::LOST;
 use super::grid::stride;
 use super::rings::{Filter, Lists, PASSED};
-use super::simd::{Finish, Kernel, Offer, Offers, Source};
+use super::simd::{Finish, Kernel, Offer, Offers, Operand};
 use super::slab::{Pool, Slab, slab_bytes};
 use crate::Result;
 use crate::index::ring::{RINGS, Ring};
@@ -311,8 +311,8 @@ impl<'w, 'a> Pass<'w, 'a> {
             Link::Matrix(input, number) => input.matrix(number),
         };
         let held: Vec<Held> = self.links.iter().map(hold).collect();
-        let sources: Vec<Source> = (held.iter().zip(&self.links))
-            .map(|(cells, &(_, view))| Source {
+        let sources: Vec<Operand> = (held.iter().zip(&self.links))
+            .map(|(cells, &(_, view))| Operand {
                 cells,
                 order: lists.order(view),
             })

@@ -11,17 +11,17 @@ use crate::{Error, Result};
 pub const CHUNK_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
-struct Stock {
+struct Chunks {
     free: Vec<MmapMut>,
     mapped: usize,
 }
 
 /// The chunks that have been mapped so far.
 #[derive(Clone, Default)]
-pub struct Pool(Arc<Mutex<Stock>>);
+pub struct Pool(Arc<Mutex<Chunks>>);
 
 impl Pool {
-    fn stock(&self) -> MutexGuard<'_, Stock> {
+    fn stock(&self) -> MutexGuard<'_, Chunks> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -1,75 +1,178 @@
 //! The stages that solve a table, in order.
 
+use rayon::prelude::*;
+
 use super::captures::Taken;
-use super::code::DRAW;
-use super::cycle::Side;
-use super::moves::{Action, Moves};
+use super::code::{DRAW, LOST, Scale};
+use super::cycle::{Unsettled, with_twin};
+use super::far::FarDistances;
+use super::item::Item;
+use super::moves::{Action, MoveSet};
 use super::pass::{Input, Shape};
+use super::recipe::Recipe;
 use super::simd::Finish;
-use super::{Item, Recipe, Slab, Solver, Supply, locked, write_to};
-use crate::Result;
+use super::slab::Slab;
+use super::solver::{Solver, Supply, locked, write_to};
 use crate::index::TableId;
+use crate::{Distance, Result};
+
+/// A finished table or ban set.
+pub struct Solved {
+    /// What it is.
+    pub item: Item,
+    /// Its codes.
+    pub slab: Slab,
+    pub(super) far: FarDistances,
+}
+
+impl Solved {
+    fn new((item, slab): (Item, Slab)) -> Solved {
+        let far = FarDistances::default();
+        Solved { item, slab, far }
+    }
+}
 
 impl Solver {
     /// Makes a recipe's tables, and their ban sets if they have any.
-    pub fn solve(&self, recipe: &Recipe, supply: &mut dyn Supply) -> Result<Vec<(Item, Slab)>> {
+    pub fn solve(&self, recipe: &Recipe, supply: &mut dyn Supply) -> Result<Vec<Solved>> {
         let table = recipe.tables[0];
         if table.is_cyclic(self.rules) {
-            return self.solve_cycle(&recipe.tables, supply);
+            return self.solve_cycle(recipe, supply);
         }
         let values = if let Some(twin) = table.after_moving(self.rules) {
             let (exits, _) = self.exits(table, supply)?;
-            let quiet = supply.load(Item::Table(twin))?;
-            let mut values = supply.blank(Item::Table(table))?;
-            let moves = self.quiet_moves(table, Input::after_ply(twin.layout(), &quiet));
-            self.fill(table, &moves, Some(&exits), &mut values, Finish::Value);
-            values
+            let twin = supply.load(Item::Table(twin))?;
+            let mut side = self.first_guesses(table, exits, supply)?;
+            self.sweep(&mut side, Some(&twin), 0);
+            self.conclude(&mut side);
+            side.values
         } else if let Some(quiet) = table.after_placing() {
             self.placements(table, quiet, Finish::Value, supply)?
         } else {
             let mut full_board = supply.blank(Item::Table(table))?;
+            let code = if self.rules.full_board_loses() {
+                LOST
+            } else {
+                DRAW
+            };
             full_board
                 .runs_mut()
                 .into_iter()
-                .for_each(|run| run.fill(DRAW));
+                .for_each(|run| run.fill(code));
             full_board
         };
-        Ok(vec![(Item::Table(table), values)])
+        Ok(vec![Solved::new((Item::Table(table), values))])
     }
 
-    fn solve_cycle(
-        &self,
-        tables: &[TableId],
-        supply: &mut dyn Supply,
-    ) -> Result<Vec<(Item, Slab)>> {
+    fn solve_cycle(&self, recipe: &Recipe, supply: &mut dyn Supply) -> Result<Vec<Solved>> {
         let (mut all_exits, mut ban_sets) = (Vec::new(), Vec::new());
-        for &table in tables {
+        for (number, &table) in recipe.tables.iter().enumerate() {
             let (mut exits, taken) = self.exits(table, supply)?;
             let has_bans = Item::ban_sets(self.rules, table).is_some();
             let offer = || self.offer_shuttles(table, &mut exits, &taken, supply);
             ban_sets.push(has_bans.then(offer).transpose()?);
+            drop(taken);
+            if recipe.folds_exits(self.distance, number) {
+                let mut folded = supply.blank(Item::FoldedExits(table))?;
+                let pieces = folded.pieces_mut().into_par_iter().zip(exits.pieces());
+                pieces.for_each(|(folded, exits)| self.kernel.fold_exits(folded, exits));
+                exits = folded;
+            }
             all_exits.push(exits);
         }
         let mut sides = Vec::new();
-        for (&table, exits) in tables.iter().zip(all_exits) {
-            sides.push(Side::new(
-                self,
-                table,
-                exits,
-                supply.blank(Item::Table(table))?,
-            ));
+        for (number, (&table, exits)) in recipe.tables.iter().zip(all_exits).enumerate() {
+            sides.push(match recipe.folds_exits(self.distance, number) {
+                true => self.unfolded_guesses(table, &exits, supply)?,
+                false => self.first_guesses(table, exits, supply)?,
+            });
         }
         self.settle(&mut sides, supply)?;
+        let hides_distances = sides
+            .iter_mut()
+            .fold(false, |any, side| any | self.conclude(side));
         let mut made = Vec::new();
         for (number, set) in ban_sets.into_iter().enumerate() {
             let Some(set) = set else { continue };
-            let (table, spare, twin) = Side::parts(&mut sides, number);
+            let (side, twin) = with_twin(&mut sides, number);
+            let table = side.table;
+            let mut spare = side
+                .exits
+                .take()
+                .map_or_else(|| supply.blank(Item::Table(table)), Ok)?;
+            let twin = twin.map_or(&side.values, |twin| &twin.values);
             let moves = self.quiet_moves(table, Input::after_ply(table.twin().layout(), twin));
-            self.fill(table, &moves, None, spare, Finish::Best);
-            made.extend(self.finish_ban_sets(table, set, spare, twin, supply)?);
+            self.fill(table, &moves, &mut spare, Finish::Best);
+            made.extend(
+                self.finish_ban_sets(table, set, &spare, twin, supply)?
+                    .map(Solved::new),
+            );
         }
-        made.extend(sides.into_iter().map(Side::into_table));
+        let mut far = Vec::new();
+        if let (Scale::Quiet(horizon), true) = (self.scale(recipe.tables[0]), hides_distances) {
+            let tables: Vec<_> = sides
+                .iter()
+                .map(|side| (side.table, &side.values))
+                .collect();
+            far = FarDistances::find(self.rules, horizon, &tables)?;
+        }
+        let mut far = far.into_iter();
+        made.extend(sides.into_iter().map(|side| Solved {
+            far: far.next().unwrap_or_default(),
+            ..Solved::new((Item::Table(side.table), side.values))
+        }));
         Ok(made)
+    }
+
+    /// Starts every position at the value it would have if all its quiet moves drew.
+    fn first_guesses(
+        &self,
+        table: TableId,
+        mut exits: Slab,
+        supply: &mut dyn Supply,
+    ) -> Result<Unsettled> {
+        if self.distance == Distance::Capture {
+            (exits.runs_mut().into_par_iter()).for_each(|run| self.kernel.guess_in_place(run));
+            return Ok(Unsettled {
+                table,
+                exits: None,
+                values: exits,
+            });
+        }
+        let mut values = supply.blank(Item::Table(table))?;
+        let runs = values.runs_mut().into_par_iter().zip(exits.runs());
+        runs.for_each(|(values, exits)| self.kernel.first_guess(values, exits));
+        Ok(Unsettled {
+            table,
+            exits: Some(exits),
+            values,
+        })
+    }
+
+    fn unfolded_guesses(
+        &self,
+        table: TableId,
+        folded: &Slab,
+        supply: &mut dyn Supply,
+    ) -> Result<Unsettled> {
+        let mut values = supply.blank(Item::Table(table))?;
+        let pieces = values.pieces_mut().into_par_iter().zip(folded.pieces());
+        pieces.for_each(|(values, folded)| self.kernel.unfold_guesses(values, folded));
+        Ok(Unsettled {
+            table,
+            exits: None,
+            values,
+        })
+    }
+
+    /// Gives a settled table its final codes, and says whether any of them hides its distance.
+    fn conclude(&self, side: &mut Unsettled) -> bool {
+        let Scale::Quiet(horizon) = self.scale(side.table) else {
+            return false;
+        };
+        let runs = side.values.runs_mut().into_par_iter();
+        runs.map(|run| self.kernel.conclude(run, horizon))
+            .reduce(|| false, |a, b| a | b)
     }
 
     /// The best placement of each position.
@@ -83,12 +186,12 @@ impl Solver {
         let taken = self.captures(quiet, supply)?;
         let values = supply.load(Item::Table(quiet))?;
         let mut out = supply.blank(Item::Table(table))?;
-        let moves = Moves {
+        let moves = MoveSet {
             action: Action::Place,
             taken: taken.input(),
             ..self.quiet_moves(table, Input::after_ply(quiet.layout(), &values))
         };
-        self.fill(table, &moves, None, &mut out, finish);
+        self.fill(table, &moves, &mut out, finish);
         Ok(out)
     }
 
@@ -98,59 +201,40 @@ impl Solver {
     fn exits(&self, table: TableId, supply: &mut dyn Supply) -> Result<(Slab, Taken)> {
         let place = |quiet| self.placements(table, quiet, Finish::Best, supply);
         let placed = table.after_placing().map(place).transpose()?;
-        let taken = self.captures(table.twin(), supply)?;
+        let taken = match table.other {
+            0 => Taken::Nowhere,
+            _ => self.captures(table.twin(), supply)?,
+        };
         let (mut exits, finish) = match placed {
             Some(placed) if taken.input().is_none() => return Ok((placed, taken)),
             Some(placed) => (placed, Finish::Improve),
             None => (supply.blank(Item::Table(table))?, Finish::Best),
         };
-        let moves = Moves {
+        let moves = MoveSet {
             board: self.rules.board(),
             action: self.action(table),
             quiet: None,
             taken: taken.input(),
             without_shuttles: Item::ban_sets(self.rules, table).is_some(),
         };
-        self.fill(table, &moves, None, &mut exits, finish);
+        self.fill(table, &moves, &mut exits, finish);
         Ok((exits, taken))
     }
 
-    fn action(&self, table: TableId) -> Action {
-        if table.flies(self.rules) {
-            Action::Fly
-        } else {
-            Action::Slide
-        }
-    }
-
-    /// The slides or flights that close no mill.
-    pub(super) fn quiet_moves<'a>(&self, table: TableId, twin: Input<'a>) -> Moves<'a> {
-        Moves {
-            board: self.rules.board(),
-            action: self.action(table),
-            quiet: Some(twin),
-            taken: None,
-            without_shuttles: false,
-        }
-    }
-
-    /// One pass: gives each position the best of its `moves` and of its cell in `exits`.
-    fn fill<'a>(
-        &self,
-        table: TableId,
-        moves: &Moves<'a>,
-        exits: Option<&'a Slab>,
-        out: &mut Slab,
-        finish: Finish,
-    ) {
+    /// One pass: gives each position the best of its `moves`. For `Finish::Value` they must be exits.
+    fn fill(&self, table: TableId, moves: &MoveSet, out: &mut Slab, finish: Finish) {
         let (layout, matrices) = (table.layout(), locked(out));
         self.each_matrix(layout, |pass, number| {
             let shape = Shape::of(&layout.matrices()[number]);
             moves.offer_all(pass, shape);
-            if let Some(exits) = exits {
-                pass.include(shape, exits.piece(number));
-            }
-            write_to(&matrices[number], |out| pass.run(shape, out, finish));
+            write_to(&matrices[number], |out| {
+                if (finish, self.distance) == (Finish::Value, Distance::Capture) {
+                    pass.run(shape, out, Finish::Best);
+                    self.kernel.take_exits(out);
+                } else {
+                    pass.run(shape, out, finish);
+                }
+            });
         });
     }
 }

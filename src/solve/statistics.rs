@@ -8,13 +8,15 @@ use super::code::{DRAW, refuse_overflow};
 use super::grid::stride;
 use super::rings::{Lists, ring_points};
 use super::simd::Tally;
-use super::{Slab, Solver};
-use crate::Result;
+use super::solver::Solver;
+use super::stages::Solved;
 use crate::index::ring::RINGS;
 use crate::index::symmetry::{SYMMETRIES, TURNS};
-use crate::index::{Counts, Layout, Matrix, Stats};
+use crate::index::{Counts, Matrix, Stats};
+use crate::{Distance, Result};
 
-/// What some pages add to a table's statistics. Its `classes` are not yet known.
+/// What some pages add to a table's statistics. Its `classes` are not yet known, and its
+/// distances are in steps.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PageCounts(Stats);
 
@@ -28,9 +30,9 @@ impl PageCounts {
                 loss: weight * tally.losses,
             },
             classes: Counts::default(),
-            deepest_win: tally.deepest_win,
-            deepest_loss: tally.deepest_loss,
-            plies_total: weight * tally.plies,
+            longest_win: tally.longest_win,
+            longest_loss: tally.longest_loss,
+            distance_total: weight * tally.steps,
         })
     }
 
@@ -39,7 +41,7 @@ impl PageCounts {
         self.0.positions.win -= excess.positions.win;
         self.0.positions.draw -= excess.positions.draw;
         self.0.positions.loss -= excess.positions.loss;
-        self.0.plies_total -= excess.plies_total;
+        self.0.distance_total -= excess.distance_total;
         self
     }
 }
@@ -54,17 +56,21 @@ impl Add for PageCounts {
 
 impl Solver {
     /// Completes the counts of all a table's pages, and refuses a depth that overflowed.
-    pub fn statistics(&self, layout: &Layout, values: &Slab, pages: PageCounts) -> Result<Stats> {
+    pub fn statistics(&self, solved: &Solved, PageCounts(mut stats): PageCounts) -> Result<Stats> {
+        let (layout, values) = (solved.item.table().layout(), &solved.slab);
         // Burnside's lemma: the classes are the mean number of positions that a symmetry fixes.
         let matrices = layout.matrices().par_iter().zip(values.pieces());
         let fixed = matrices.map(|(matrix, cells)| fixed_positions(matrix, cells));
-        let all = pages.0.positions + fixed.reduce(Counts::default, Add::add);
+        let all = stats.positions + fixed.reduce(Counts::default, Add::add);
         let [win, draw, loss] = [all.win, all.draw, all.loss].map(|n| n / SYMMETRIES as u64);
-        refuse_overflow(pages.0.deepest_win >= Some(253))?;
-        Ok(Stats {
-            classes: Counts { win, draw, loss },
-            ..pages.0
-        })
+        stats.classes = Counts { win, draw, loss };
+        if self.distance == Distance::End {
+            stats.longest_win = stats.longest_win.map(|steps| 2 * steps + 1);
+            stats.longest_loss = stats.longest_loss.map(|steps| 2 * steps);
+            stats.distance_total = 2 * stats.distance_total + stats.positions.win;
+            refuse_overflow(stats.longest_win >= Some(253))?;
+        }
+        Ok(solved.far.correct_stats(stats))
     }
 }
 

@@ -1,91 +1,117 @@
-//! Reading one table file in place.
+//! Reading one of a table's files.
 
-use std::cell::RefCell;
-use std::fs::File;
-use std::io::ErrorKind;
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::FromBytes;
-use zstd::zstd_safe::DCtx;
 
-use super::header::{HEADER_BYTES, Header, IndexEntry, Part, REPAIR};
-use super::page::{Depths, Outcomes, PAGE_SLOTS, page_count, page_slots};
+use super::disk::Access;
+use super::header::{HEADER_BYTES, Header, IndexEntry, Part, Refusal};
+use super::named::NamedSource;
+use super::page::{Distances, Outcomes, PAGE_SLOTS, page_count, page_slots};
 use crate::game::RuleSet;
 use crate::index::TableId;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
-/// The bytes of a file: a map, a vector or a static slice.
-pub type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+/// The way out of any damage.
+const REPAIR: &str = "copy it again, or rebuild it with `mlyn generate --repair`";
+/// No page's stored bytes come near this.
+const MOST_STORED_BYTES: u64 = 4 * PAGE_SLOTS as u64;
 
-thread_local! {
-    /// Making a context costs about as much as decoding a page.
-    static DECODER: RefCell<DCtx<'static>> = RefCell::new(DCtx::create());
-}
-
-/// A `.wdl` or `.depth` file whose header and page index are sound. Pages are checked as read.
+/// A file whose header and page index are sound. Pages are checked as they are read.
 #[derive(Clone)]
 pub struct TableFile {
-    name: String,
-    bytes: Bytes,
+    bytes: NamedSource,
     header: Header,
+    index: Arc<[u8]>,
+}
+
+fn corrupt(bytes: &NamedSource, fault: &str) -> Error {
+    bytes.error(ErrorKind::Corrupt, format!("{fault}; {REPAIR}"))
+}
+
+fn entries(index: &[u8]) -> &[IndexEntry] {
+    <[IndexEntry]>::ref_from_bytes(index).unwrap_or_default()
 }
 
 impl TableFile {
-    /// Maps the file at `path`, if there is one.
-    pub fn open(path: &Path) -> Result<Option<TableFile>> {
-        let file = match File::open(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            file => file.map_err(Error::io(path))?,
-        };
-        let map = super::map::map(&file).map_err(Error::io(path))?;
-        TableFile::from_bytes(path.display().to_string(), Arc::new(map)).map(Some)
+    /// Opens the file at `path`, if there is one.
+    pub fn open(path: &Path, access: Access) -> Result<Option<TableFile>> {
+        let (name, source) = (path.display().to_string(), access.open(path));
+        let source = source.map_err(Error::io(path))?;
+        source
+            .map(|source| TableFile::new(NamedSource { name, source }))
+            .transpose()
     }
 
-    /// Reads a file that is already in memory. Errors call it `name`.
-    pub fn from_bytes(name: String, bytes: Bytes) -> Result<TableFile> {
-        match Header::read((*bytes).as_ref()) {
-            Ok(header) => Ok(TableFile {
-                name,
+    /// Checks a file's header, page index and length.
+    pub fn new(bytes: NamedSource) -> Result<TableFile> {
+        let cut = || {
+            corrupt(
+                &bytes,
+                &format!("the file is cut short at {} bytes", bytes.size()),
+            )
+        };
+        let (header, checksum) =
+            Header::read(&bytes.start(HEADER_BYTES)?).map_err(|why| match why {
+                Refusal::Cut => cut(),
+                Refusal::Corrupt(fault) => corrupt(&bytes, fault),
+                Refusal::TooNew(what) => {
+                    bytes.error(ErrorKind::TooNew, format!("{what}; upgrade mlyn"))
+                }
+            })?;
+        let end = HEADER_BYTES + page_count(header.table) * size_of::<IndexEntry>();
+        let index: Arc<[u8]> = bytes
+            .read(HEADER_BYTES as u64..end as u64)?
+            .ok_or_else(cut)?
+            .into();
+        if xxh3_64(&index) != checksum {
+            return Err(corrupt(&bytes, "its page index is damaged"));
+        }
+        match entries(&index)
+            .last()
+            .map(|last| last.end.get().cmp(&bytes.size()))
+        {
+            Some(std::cmp::Ordering::Equal) => Ok(TableFile {
                 bytes,
                 header,
+                index,
             }),
-            Err(reason) => Err(Error::Damaged { file: name, reason }),
+            Some(std::cmp::Ordering::Greater) => Err(cut()),
+            _ => Err(corrupt(&bytes, "it has bytes after its last page")),
         }
     }
 
-    /// Refuses a file that was copied under another name or rule set.
+    /// Refuses a file that was copied under another name, or is not of use under `rules`.
     pub fn expect(&self, rules: RuleSet, table: TableId, part: Part) -> Result<()> {
-        let found = &self.header;
+        let (found, rules) = (&self.header, table.home(rules));
         if (found.rules, found.table, found.part) == (rules, table, part) {
             return Ok(());
         }
         let describe = |rules: RuleSet, table, part: Part| {
             format!("{table}.{} of {}", part.extension(), rules.name())
         };
-        Err(self.damaged(&format!(
+        Err(self.corrupt(&format!(
             "it holds {}, not {}",
             describe(found.rules, found.table, found.part),
             describe(rules, table, part)
         )))
     }
 
-    /// Refuses this `.depth` file unless it was made together with `wdl`.
-    pub fn expect_partner(&self, wdl: &TableFile) -> Result<()> {
-        let expected = Header {
-            part: Part::Depth,
-            ..wdl.header
-        };
-        if self.header == expected {
+    /// Refuses this file of distances unless they are those of the outcomes in `wdl`.
+    pub(super) fn expect_partner(&self, wdl: &TableFile) -> Result<()> {
+        if self.header.agrees_with(&wdl.header) {
             return Ok(());
         }
-        Err(self.damaged(&format!("its depths do not belong to {}", wdl.name)))
+        let what = self.header.part.contents_name();
+        Err(self.corrupt(&format!("its {what} do not belong to {}", wdl.name())))
     }
 
     /// The path, or the name given to the bytes.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.bytes.name
     }
 
     /// What the file says of itself.
@@ -93,69 +119,60 @@ impl TableFile {
         &self.header
     }
 
-    /// The whole file.
-    pub fn bytes(&self) -> &[u8] {
-        (*self.bytes).as_ref()
+    /// Its length in bytes.
+    pub fn size(&self) -> u64 {
+        self.bytes.size()
     }
 
-    /// An error that names this file, the fault and the way out.
-    pub fn damaged(&self, fault: &str) -> Error {
-        Error::Damaged {
-            file: self.name.clone(),
-            reason: format!("{fault}; {REPAIR}"),
-        }
+    /// An error that names this file, the fault and the repair.
+    pub fn corrupt(&self, fault: &str) -> Error {
+        corrupt(&self.bytes, fault)
     }
 
     /// A page of this `.wdl` file.
-    pub fn outcomes(&self, page: usize) -> Result<Outcomes> {
-        let slots = page_slots(self.header.table, page).count();
+    pub(super) fn outcomes(&self, page: usize) -> Result<Outcomes> {
+        let slots = page_slots(self.header.table, page);
+        let slots = (slots.end - slots.start) as usize;
         Outcomes::new(self.contents(page)?, slots).ok_or_else(|| self.damaged_page(page))
     }
 
-    /// A page of this `.depth` file, given the same page of the `.wdl`.
-    pub fn depths(&self, page: usize, outcomes: &Outcomes) -> Result<Depths> {
-        Depths::new(self.contents(page)?, outcomes).ok_or_else(|| self.damaged_page(page))
+    /// A page of this file of distances, given the same page of the `.wdl`.
+    pub(super) fn distances(&self, page: usize, outcomes: &Outcomes) -> Result<Distances> {
+        Distances::new(self.header.distance, self.contents(page)?, outcomes)
+            .ok_or_else(|| self.damaged_page(page))
     }
 
     /// A page, checksummed and decompressed but not yet interpreted.
     pub fn contents(&self, page: usize) -> Result<Vec<u8>> {
-        let mut contents = Vec::with_capacity(match self.header.part {
+        let most = match self.header.part {
             Part::Wdl => PAGE_SLOTS / 4,
-            Part::Depth => PAGE_SLOTS,
-        });
-        let frame = self.frame(page)?;
-        DECODER
-            .with_borrow_mut(|decoder| decoder.decompress(&mut contents, frame))
-            .map_err(|_| self.damaged_page(page))?;
-        Ok(contents)
+            _ => PAGE_SLOTS,
+        };
+        let contents = self.header.codec.decode(&self.frame(page)?, most);
+        contents.ok_or_else(|| self.damaged_page(page))
     }
 
     /// A page's compressed bytes, once their checksum has passed.
-    pub fn frame(&self, page: usize) -> Result<&[u8]> {
-        let checked = || {
-            let pages = page_count(self.header.table);
-            let after_header = self.bytes().get(HEADER_BYTES..)?;
-            let (index, _) =
-                <[IndexEntry]>::ref_from_prefix_with_elems(after_header, pages).ok()?;
-            let end = |entry: &IndexEntry| usize::try_from(entry.end.get()).ok();
-            let entry = index.get(page)?;
-            let start = match page.checked_sub(1) {
-                Some(previous) => end(&index[previous])?,
-                None => HEADER_BYTES + size_of_val(index),
-            };
-            let frame = self.bytes().get(start..end(entry)?)?;
-            (xxh3_64(frame) == entry.checksum.get()).then_some(frame)
+    pub fn frame(&self, page: usize) -> Result<Cow<'_, [u8]>> {
+        let index = entries(&self.index);
+        let entry = index.get(page).ok_or_else(|| self.damaged_page(page))?;
+        let start = match page.checked_sub(1) {
+            Some(previous) => index[previous].end.get(),
+            None => (HEADER_BYTES + self.index.len()) as u64,
         };
-        checked().ok_or_else(|| self.damaged_page(page))
+        let end = entry.end.get().min(start.saturating_add(MOST_STORED_BYTES));
+        let frame = self.bytes.read(start..end)?;
+        (frame.filter(|frame| xxh3_64(frame) == entry.checksum.get()))
+            .ok_or_else(|| self.damaged_page(page))
     }
 
     fn damaged_page(&self, page: usize) -> Error {
-        self.damaged(&format!("page {page} is damaged"))
+        self.corrupt(&format!("page {page} is damaged"))
     }
 }
 
 impl std::fmt::Debug for TableFile {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_tuple("TableFile").field(&self.name).finish()
+        f.debug_tuple("TableFile").field(&self.name()).finish()
     }
 }

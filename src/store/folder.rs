@@ -1,40 +1,80 @@
-//! The folder that holds one rule set's tables.
+//! The files of one rule set's tables, wherever they are kept.
 
-use std::fs;
-use std::io::ErrorKind;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
 
-use super::{Part, TableFile};
+use super::disk::Access;
+use super::file::TableFile;
+use super::header::Part;
+use super::named::NamedSource;
+use super::source::Storage;
 use crate::game::RuleSet;
 use crate::index::TableId;
 use crate::{Error, Result};
 
-/// One rule set's folder inside a database. It need not exist.
-#[derive(Clone, Debug)]
+/// One rule set's tables inside a database, which need not exist.
+///
+/// A table that a tournament switch cannot change is kept in the folder of the rule set without
+/// that switch, its *home*, so this may span several folders.
+#[derive(Clone)]
 pub struct Folder {
+    database: PathBuf,
     path: PathBuf,
     rules: RuleSet,
-    stand_ins: Vec<((TableId, Part), PathBuf)>,
+    origin: Origin,
+    /// Files that count as there, whatever the origin holds.
+    stand_ins: Arc<HashMap<(TableId, Part), TableFile>>,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Disk(Access),
+    Storage(Arc<dyn Storage>),
+    Nowhere,
 }
 
 impl Folder {
-    /// The folder for `rules` inside `database`.
+    /// The tables of `rules` inside `database`, to be mapped.
     pub fn new(database: &Path, rules: RuleSet) -> Folder {
-        let path = database.join(rules.name());
+        Folder::on_disk(database, rules, Access::Map)
+    }
+
+    /// The tables of `rules` inside `database`.
+    pub fn on_disk(database: &Path, rules: RuleSet, access: Access) -> Folder {
+        Folder::at(database, rules, Origin::Disk(access))
+    }
+
+    /// The tables of `rules` in a caller's own storage.
+    pub fn in_storage(storage: Arc<dyn Storage>, rules: RuleSet) -> Folder {
+        Folder::at(Path::new(""), rules, Origin::Storage(storage))
+    }
+
+    /// No tables, until [`with_file`](Self::with_file) adds some.
+    pub fn empty(rules: RuleSet) -> Folder {
+        Folder::at(Path::new(""), rules, Origin::Nowhere)
+    }
+
+    fn at(database: &Path, rules: RuleSet, origin: Origin) -> Folder {
         Folder {
-            path,
+            database: database.into(),
+            path: database.join(rules.name()),
             rules,
-            stand_ins: Vec::new(),
+            origin,
+            stand_ins: Arc::default(),
         }
     }
 
-    /// This folder as it will be once the file at `path` has got its name, for checking it first.
-    pub fn with_file(mut self, table: TableId, part: Part, path: &Path) -> Folder {
-        self.stand_ins.push(((table, part), path.into()));
-        self
+    /// These tables with one more file, which must be of these rules.
+    pub fn with_file(mut self, file: TableFile) -> Result<Folder> {
+        let (table, part) = (file.header().table, file.header().part);
+        file.expect(self.rules, table, part)?;
+        Arc::make_mut(&mut self.stand_ins).insert((table, part), file);
+        Ok(self)
     }
 
-    /// Where it is.
+    /// The folder that is named after its rules.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -44,42 +84,98 @@ impl Folder {
         self.rules
     }
 
+    /// The folder of one of its homes.
+    pub fn path_of(&self, home: RuleSet) -> PathBuf {
+        self.database.join(home.name())
+    }
+
+    /// The folder that holds a table's files.
+    pub fn home_of(&self, table: TableId) -> PathBuf {
+        self.path_of(table.home(self.rules))
+    }
+
+    /// The homes of all its tables, and its own rules.
+    pub fn homes(&self) -> Vec<RuleSet> {
+        let mut homes = vec![self.rules];
+        for table in TableId::endgames(u8::MAX) {
+            let home = table.home(self.rules);
+            if !homes.contains(&home) {
+                homes.push(home);
+            }
+        }
+        homes
+    }
+
     /// The path of one of a table's files.
     pub fn file(&self, table: TableId, part: Part) -> PathBuf {
-        match self
-            .stand_ins
-            .iter()
-            .find(|(file, _)| *file == (table, part))
-        {
-            Some((_, path)) => path.clone(),
-            None => self.path.join(format!("{table}.{}", part.extension())),
-        }
+        self.home_of(table).join(part.file_name(table))
     }
 
     /// Opens one of a table's files, if it is there, and checks that it is what its name says.
     pub fn open(&self, table: TableId, part: Part) -> Result<Option<TableFile>> {
-        let Some(file) = TableFile::open(&self.file(table, part))? else {
+        if let Some(file) = self.stand_ins.get(&(table, part)) {
+            return Ok(Some(file.clone()));
+        }
+        let Some(bytes) = self.open_named(table.home(self.rules), &part.file_name(table))? else {
             return Ok(None);
         };
+        let file = TableFile::new(bytes)?;
         file.expect(self.rules, table, part)?;
         Ok(Some(file))
     }
 
-    /// The tables that have this part on disk, by name alone, in order.
+    /// The tables that have this part, by name alone, in order.
     pub fn tables(&self, part: Part) -> Result<Vec<TableId>> {
-        let entries = match fs::read_dir(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-            entries => entries.map_err(Error::io(&self.path))?,
-        };
-        let mut tables = Vec::new();
-        for entry in entries {
-            let path = entry.map_err(Error::io(&self.path))?.path();
-            let table = path
-                .file_stem()
-                .and_then(|stem| stem.to_str()?.parse().ok());
-            tables.extend(table.filter(|&table| self.file(table, part) == path));
+        let stand_ins = self.stand_ins.keys().filter(|file| file.1 == part);
+        let mut tables: BTreeSet<TableId> = stand_ins.map(|file| file.0).collect();
+        for home in self.homes() {
+            tables.extend(self.names(home)?.iter().filter_map(|name| {
+                let table: TableId = name.split_once('.')?.0.parse().ok()?;
+                (part.file_name(table) == *name && table.home(self.rules) == home).then_some(table)
+            }));
         }
-        tables.sort();
-        Ok(tables)
+        Ok(tables.into_iter().collect())
+    }
+
+    /// Any file in one of its homes.
+    pub(super) fn open_named(&self, home: RuleSet, name: &str) -> Result<Option<NamedSource>> {
+        let path = self.path_of(home).join(name);
+        let source = match &self.origin {
+            Origin::Disk(access) => access.open(&path),
+            Origin::Storage(storage) => {
+                (storage.open(&home.name(), name)).map(|s| s.map(Arc::from))
+            }
+            Origin::Nowhere => Ok(None),
+        };
+        let name = path.display().to_string();
+        Ok(source
+            .map_err(Error::io(&path))?
+            .map(|source| NamedSource { name, source }))
+    }
+
+    /// The names of the files in one of its homes, in order.
+    pub(super) fn names(&self, home: RuleSet) -> Result<BTreeSet<String>> {
+        let path = self.path_of(home);
+        let names = match &self.origin {
+            Origin::Disk(_) => list(&path),
+            Origin::Storage(storage) => storage.list(&home.name()),
+            Origin::Nowhere => Ok(Vec::new()),
+        };
+        Ok(names.map_err(Error::io(&path))?.into_iter().collect())
+    }
+}
+
+fn list(path: &Path) -> io::Result<Vec<String>> {
+    match fs::read_dir(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        entries => {
+            (entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into()))).collect()
+        }
+    }
+}
+
+impl std::fmt::Debug for Folder {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_tuple("Folder").field(&self.path).finish()
     }
 }

@@ -4,34 +4,55 @@ use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::little_endian::{U16, U32, U64, U128};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use super::page::{PAGE_SLOTS, page_count};
+use super::codec::Codec;
+use super::page::PAGE_SLOTS;
+use crate::Distance;
 use crate::game::RuleSet;
 use crate::index::{Counts, Stats, TableId};
 
 const MAGIC: [u8; 8] = *b"\x89MLYN\r\n\x1a";
-const VERSION: u16 = 1;
-/// Board, index scheme, codec, depth unit and bits a depth: format 1 knows one of each.
-const SCHEME: [u8; 5] = [1, 1, 1, 1, 8];
-const NO_DEPTH: u16 = u16::MAX;
-/// The way out of any damage.
-pub const REPAIR: &str = "copy it again, or rebuild it with `mlyn generate --repair`";
+const VERSION: u16 = 2;
+/// Three rings of eight points, and the index of docs/format.md.
+const BOARD_AND_INDEX: [u8; 2] = [1, 1];
+const DISTANCE_BITS: u8 = 8;
+const NO_DISTANCE: u16 = u16::MAX;
 
-/// One of a table's two files.
+/// One of a table's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     /// Win, draw or loss for every slot.
     Wdl,
     /// The depth of every won or lost slot.
     Depth,
+    /// The quiet distance of every won or lost slot.
+    Quiet,
 }
 
 impl Part {
+    /// All of them, in the order of their numbers in a header.
+    pub const ALL: [Part; 3] = [Part::Wdl, Part::Depth, Part::Quiet];
+
+    /// The file that holds this kind of distance.
+    pub const fn of(kind: Distance) -> Part {
+        match kind {
+            Distance::End => Part::Depth,
+            Distance::Capture => Part::Quiet,
+        }
+    }
+
     /// The end of the file's name.
     pub fn extension(self) -> &'static str {
-        match self {
-            Part::Wdl => "wdl",
-            Part::Depth => "depth",
-        }
+        ["wdl", "depth", "quiet"][self as usize]
+    }
+
+    /// What the file holds.
+    pub fn contents_name(self) -> &'static str {
+        ["outcomes", "depths", "quiet distances"][self as usize]
+    }
+
+    /// The name of this file of a table.
+    pub fn file_name(self, table: TableId) -> String {
+        format!("{table}.{}", self.extension())
     }
 }
 
@@ -40,33 +61,35 @@ impl Part {
 pub struct Hashes {
     /// Of the outcomes.
     pub wdl: u128,
-    /// Of the depths.
-    pub depth: u128,
+    /// Of the distances; 0 where they need no file.
+    pub distances: u128,
 }
 
-impl Hashes {
-    /// The hash of one file's values.
-    pub fn of(self, part: Part) -> u128 {
-        match part {
-            Part::Wdl => self.wdl,
-            Part::Depth => self.depth,
-        }
-    }
-}
-
-/// What a file says of itself. A table's two files differ only in `part`.
+/// What a file says of itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
-    /// The rules that the values hold under.
+    /// The rules that the values hold under, without the switches that cannot change them.
     pub rules: RuleSet,
     /// The table.
     pub table: TableId,
     /// Which of its files this is.
     pub part: Part,
+    /// How its pages are compressed.
+    pub codec: Codec,
+    /// The kind of distance in `stats` and `hashes`: the file's own, or for outcomes, the kind that
+    /// was solved with them.
+    pub distance: Distance,
     /// The table's statistics.
     pub stats: Stats,
     /// The table's hashes.
     pub hashes: Hashes,
+}
+
+/// Why a header cannot be used.
+pub(super) enum Refusal {
+    Cut,
+    Corrupt(&'static str),
+    TooNew(String),
 }
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
@@ -75,7 +98,10 @@ struct RawHeader {
     magic: [u8; 8],
     version: U16,
     part: u8,
-    scheme: [u8; 5],
+    board_and_index: [u8; 2],
+    codec: u8,
+    distance: u8,
+    distance_bits: u8,
     rule_flags: U32,
     format_flags: U32,
     table: [u8; 4],
@@ -83,8 +109,8 @@ struct RawHeader {
     slots: U64,
     positions: [U64; 3],
     classes: [U64; 3],
-    plies_total: U64,
-    deepest: [U16; 2],
+    distance_total: U64,
+    longest: [U16; 2],
     reserved: U32,
     hashes: [U128; 2],
     index_checksum: U64,
@@ -108,11 +134,12 @@ impl RawHeader {
 
     /// The header's meaning, unless it uses something that this release does not know.
     fn understand(&self) -> Option<Header> {
-        let [mover, other, mover_hand, other_hand] = self.table;
-        let table = TableId::new(mover, other, mover_hand, other_hand)?;
-        let flags = self.rule_flags.get();
-        let known = self.scheme == SCHEME
-            && flags < 16
+        let table = TableId::from_counts(self.table)?;
+        let part = *Part::ALL.get(usize::from(self.part))?;
+        let distance = *Distance::ALL.get(usize::from(self.distance).checked_sub(1)?)?;
+        let known = self.board_and_index == BOARD_AND_INDEX
+            && self.distance_bits == DISTANCE_BITS
+            && [Part::Wdl, Part::of(distance)].contains(&part)
             && self.format_flags.get() == 0
             && self.page_slots.get() as usize == PAGE_SLOTS
             && self.slots.get() == table.layout().slots();
@@ -121,89 +148,101 @@ impl RawHeader {
             draw: draw.get(),
             loss: loss.get(),
         };
-        let depth = |raw: U16| Some(raw.get()).filter(|&plies| plies != NO_DEPTH);
+        let longest = |raw: U16| Some(raw.get()).filter(|&plies| plies != NO_DISTANCE);
         known.then_some(Header {
-            rules: RuleSet {
-                diagonals: flags & 1 != 0,
-                flying: flags & 2 != 0,
-                no_return: flags & 4 != 0,
-                lasker: flags & 8 != 0,
-            },
+            rules: RuleSet::from_code(self.rule_flags.get())?,
             table,
-            part: *[Part::Wdl, Part::Depth].get(usize::from(self.part))?,
+            part,
+            codec: Codec::numbered(self.codec)?,
+            distance,
             stats: Stats {
                 positions: counts(self.positions),
                 classes: counts(self.classes),
-                deepest_win: depth(self.deepest[0]),
-                deepest_loss: depth(self.deepest[1]),
-                plies_total: self.plies_total.get(),
+                longest_win: longest(self.longest[0]),
+                longest_loss: longest(self.longest[1]),
+                distance_total: self.distance_total.get(),
             },
             hashes: Hashes {
                 wdl: self.hashes[0].get(),
-                depth: self.hashes[1].get(),
+                distances: self.hashes[1].get(),
             },
         })
     }
 }
 
 impl Header {
-    /// Checks a file's header, page index and length. The error says what is wrong with it.
-    pub(super) fn read(file: &[u8]) -> Result<Header, String> {
-        let cut = || format!("the file is cut short at {} bytes; {REPAIR}", file.len());
-        if !MAGIC.starts_with(&file[..file.len().min(MAGIC.len())]) {
-            return Err(format!("this is not a mlyn table; {REPAIR}"));
+    /// The header at the start of a file, and the checksum of the page index that follows it.
+    pub(super) fn read(start: &[u8]) -> Result<(Header, u64), Refusal> {
+        if !MAGIC.starts_with(&start[..start.len().min(MAGIC.len())]) {
+            return Err(Refusal::Corrupt("this is not a mlyn table"));
         }
-        let (raw, rest) = RawHeader::ref_from_prefix(file).map_err(|_| cut())?;
+        let (raw, _) = RawHeader::ref_from_prefix(start).map_err(|_| Refusal::Cut)?;
         let version = raw.version.get();
+        // Every version keeps this checksum in place, so that damage is never taken for news.
+        if version == 0 || raw.checksum.get() != raw.expected_checksum() {
+            return Err(Refusal::Corrupt("its header is damaged"));
+        }
         if version > VERSION {
-            return Err(format!(
-                "its format version {version} is newer than this mlyn reads ({VERSION}); upgrade mlyn"
-            ));
+            return Err(Refusal::TooNew(format!(
+                "its format version {version} is newer than this mlyn reads ({VERSION})"
+            )));
         }
-        if version != VERSION || raw.checksum.get() != raw.expected_checksum() {
-            return Err(format!("its header is damaged; {REPAIR}"));
+        let unknown =
+            || Refusal::TooNew("it uses rules or features newer than this mlyn knows".into());
+        Ok((
+            raw.understand().ok_or_else(unknown)?,
+            raw.index_checksum.get(),
+        ))
+    }
+
+    /// The hash of the values in this file.
+    pub fn own_hash(&self) -> u128 {
+        match self.part {
+            Part::Wdl => self.hashes.wdl,
+            _ => self.hashes.distances,
         }
-        let header = raw
-            .understand()
-            .ok_or("it uses rules or features newer than this mlyn knows; upgrade mlyn")?;
-        let (index, _) = <[IndexEntry]>::ref_from_prefix_with_elems(rest, page_count(header.table))
-            .map_err(|_| cut())?;
-        if xxh3_64(index.as_bytes()) != raw.index_checksum.get() {
-            return Err(format!("its page index is damaged; {REPAIR}"));
-        }
-        match index
-            .last()
-            .map(|last| last.end.get().cmp(&(file.len() as u64)))
-        {
-            Some(std::cmp::Ordering::Equal) => Ok(header),
-            Some(std::cmp::Ordering::Greater) => Err(cut()),
-            _ => Err(format!("it has bytes after its last page; {REPAIR}")),
-        }
+    }
+
+    /// Whether both say the same of one table's outcomes, and of its distances if of one kind.
+    pub fn agrees_with(&self, other: &Header) -> bool {
+        let outcomes = |h: &Header| {
+            (
+                h.rules,
+                h.table,
+                h.stats.positions,
+                h.stats.classes,
+                h.hashes.wdl,
+            )
+        };
+        outcomes(self) == outcomes(other)
+            && (self.distance != other.distance || self.hashes == other.hashes)
     }
 
     /// The header as it is stored before this page index.
     #[cfg(feature = "generate")]
     pub(super) fn to_bytes(self, index: &[IndexEntry]) -> Vec<u8> {
         let Header { rules, table, .. } = self;
-        let flags = [rules.diagonals, rules.flying, rules.no_return, rules.lasker];
         let counts = |counts: Counts| [counts.win, counts.draw, counts.loss].map(U64::new);
-        let deepest = [self.stats.deepest_win, self.stats.deepest_loss];
+        let longest = [self.stats.longest_win, self.stats.longest_loss];
         let mut raw = RawHeader {
             magic: MAGIC,
             version: VERSION.into(),
             part: self.part as u8,
-            scheme: SCHEME,
-            rule_flags: U32::new((0..4).map(|bit| u32::from(flags[bit]) << bit).sum()),
+            board_and_index: BOARD_AND_INDEX,
+            codec: self.codec as u8,
+            distance: self.distance as u8 + 1,
+            distance_bits: DISTANCE_BITS,
+            rule_flags: rules.code().into(),
             format_flags: 0.into(),
-            table: [table.mover, table.other, table.mover_hand, table.other_hand],
+            table: table.counts(),
             page_slots: U32::new(PAGE_SLOTS as u32),
             slots: table.layout().slots().into(),
             positions: counts(self.stats.positions),
             classes: counts(self.stats.classes),
-            plies_total: self.stats.plies_total.into(),
-            deepest: deepest.map(|plies| plies.unwrap_or(NO_DEPTH).into()),
+            distance_total: self.stats.distance_total.into(),
+            longest: longest.map(|plies| plies.unwrap_or(NO_DISTANCE).into()),
             reserved: 0.into(),
-            hashes: [self.hashes.wdl.into(), self.hashes.depth.into()],
+            hashes: [self.hashes.wdl.into(), self.hashes.distances.into()],
             index_checksum: xxh3_64(index.as_bytes()).into(),
             checksum: 0.into(),
         };

@@ -1,15 +1,15 @@
 //! What a page holds once it is decompressed.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::game::Outcome;
+use crate::game::{Distance, Outcome, Value};
 use crate::index::TableId;
 
 /// How many slots every page but a table's last has.
 pub const PAGE_SLOTS: usize = 1 << 16;
-/// `Depths` keeps a running count for each group of this many slots.
+/// `Distances` keeps a running count for each group of this many slots.
 const GROUP_SLOTS: usize = 256;
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
@@ -73,16 +73,23 @@ fn decided(outcomes: &[u8]) -> usize {
         .sum::<u32>() as usize
 }
 
-/// A page of a `.depth` file: half the depth of each won or lost slot, a byte each.
+/// A page of distances: a byte for each won or lost slot, which is a quiet distance or half a depth.
 #[derive(Debug)]
-pub struct Depths {
-    halves: Box<[u8]>,
+pub struct Distances {
+    kind: Distance,
+    bytes: Box<[u8]>,
     decided_before: [u16; PAGE_SLOTS / GROUP_SLOTS],
 }
 
-impl Depths {
+impl Distances {
+    /// The quiet distances of a page whose mover must place.
+    pub(super) fn all_zero(outcomes: &Outcomes) -> Distances {
+        Distances::new(Distance::Capture, vec![0; decided(&outcomes.0)], outcomes)
+            .expect("there is a byte for each decided slot")
+    }
+
     /// Checks the contents of a page against its outcomes.
-    pub(super) fn new(contents: Vec<u8>, outcomes: &Outcomes) -> Option<Depths> {
+    pub(super) fn new(kind: Distance, contents: Vec<u8>, outcomes: &Outcomes) -> Option<Distances> {
         let (mut decided_before, mut total) = ([0; PAGE_SLOTS / GROUP_SLOTS], 0);
         for (before, group) in decided_before
             .iter_mut()
@@ -91,29 +98,53 @@ impl Depths {
             *before = total as u16;
             total += decided(group);
         }
-        (total == contents.len()).then(|| Depths {
-            halves: contents.into(),
+        (total == contents.len()).then(|| Distances {
+            kind,
+            bytes: contents.into(),
             decided_before,
         })
     }
 
-    /// The depth in a slot, or `None` for a draw. `outcomes` is the page this one was read with.
+    /// The distance in a slot, or `None` for a draw. `outcomes` is the page this one was read with.
     #[inline]
-    pub fn plies(&self, outcomes: &Outcomes, slot: usize) -> Option<u16> {
-        let odd = match outcomes.get(slot) {
-            Outcome::Draw => return None,
-            outcome => u16::from(outcome == Outcome::Win),
-        };
+    pub fn get(&self, outcomes: &Outcomes, slot: usize) -> Option<u16> {
+        let outcome = Some(outcomes.get(slot)).filter(|&outcome| outcome != Outcome::Draw)?;
         let (group, byte) = (slot / GROUP_SLOTS, slot / 4);
         let in_byte = outcomes.0[byte] & ((1 << (slot % 4 * 2)) - 1);
         let before = usize::from(self.decided_before[group])
             + decided(&outcomes.0[group * GROUP_SLOTS / 4..byte])
             + in_byte.count_ones() as usize;
-        Some(2 * u16::from(self.halves[before]) + odd)
+        self.nth(before, outcome)
+    }
+
+    /// The value in a slot, with this distance. `outcomes` is the page this one was read with.
+    #[inline]
+    pub fn value(&self, outcomes: &Outcomes, slot: usize) -> Value {
+        let bare = Value::without_depth(outcomes.get(slot));
+        self.get(outcomes, slot)
+            .map_or(bare, |plies| bare.with(self.kind, plies))
+    }
+
+    /// The distance of the won or lost slot that has this many such slots before it in the page.
+    #[inline]
+    pub fn nth(&self, decided_before: usize, outcome: Outcome) -> Option<u16> {
+        let byte = u16::from(*self.bytes.get(decided_before)?);
+        Some(match self.kind {
+            Distance::End => 2 * byte + u16::from(outcome == Outcome::Win),
+            Distance::Capture => byte,
+        })
+    }
+
+    /// Whether some slot may have one of these distances. It has no early exit, so that it is
+    /// vectorised.
+    pub fn may_hold(&self, plies: &RangeInclusive<u16>) -> bool {
+        let step = if self.kind == Distance::End { 2 } else { 1 };
+        let [least, most] = [plies.start(), plies.end()].map(|plies| (plies / step).min(255) as u8);
+        (self.bytes.iter()).fold(false, |seen, byte| seen | (least..=most).contains(byte))
     }
 
     /// The page as it is hashed and compressed.
     pub fn contents(&self) -> &[u8] {
-        &self.halves
+        &self.bytes
     }
 }

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 
 /// How hard to compress.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
+pub enum Compression {
     /// About as fast as solving.
     Quick,
     /// As small as zstd goes.
@@ -28,14 +28,14 @@ pub struct Compressor(zstd::bulk::Compressor<'static>);
 
 impl Compressor {
     /// A compressor for one thread.
-    pub fn new(effort: Effort) -> Result<Compressor> {
+    pub fn new(effort: Compression) -> Result<Compressor> {
         let parameters: &[CParameter] = match effort {
-            Effort::Quick => &[
+            Compression::Quick => &[
                 CParameter::CompressionLevel(-4),
                 CParameter::MinMatch(7),
                 CParameter::LiteralCompressionMode(ParamSwitch::Enable),
             ],
-            Effort::Smallest => &[CParameter::CompressionLevel(19)],
+            Compression::Smallest => &[CParameter::CompressionLevel(19)],
         };
         let mut compressor = zstd::bulk::Compressor::default();
         for &parameter in parameters {
@@ -46,9 +46,12 @@ impl Compressor {
 
     /// Lends `work` this thread's compressor, which is kept because making one costs as much as
     /// several pages. `work` must not call this again.
-    pub fn with<T>(effort: Effort, work: impl FnOnce(&mut Compressor) -> Result<T>) -> Result<T> {
+    pub fn with<T>(
+        effort: Compression,
+        work: impl FnOnce(&mut Compressor) -> Result<T>,
+    ) -> Result<T> {
         thread_local! {
-            static KEPT: RefCell<Option<(Effort, Compressor)>> = const { RefCell::new(None) };
+            static KEPT: RefCell<Option<(Compression, Compressor)>> = const { RefCell::new(None) };
         }
         KEPT.with_borrow_mut(|kept| match kept {
             Some((kept_effort, compressor)) if *kept_effort == effort => work(compressor),
@@ -119,15 +122,30 @@ impl StagedFile {
         self.attempt(|file| file.flush().and_then(|()| file.get_ref().sync_data()))
     }
 
-    /// Syncs the file and gives it its name.
+    /// Syncs the file, gives it its name, and syncs that too.
     pub fn commit(mut self) -> Result<()> {
         self.sync()?;
         drop(self.file);
-        fs::rename(&self.temporary.0, &self.destination).map_err(Error::io(&self.destination))
+        fs::rename(&self.temporary.0, &self.destination)
+            .and_then(|()| sync_folder_of(&self.destination))
+            .map_err(Error::io(&self.destination))
     }
 
     fn attempt(&mut self, step: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
         step(&mut self.file).map_err(Error::io(&self.destination))
+    }
+}
+
+/// Until its folder is synced, a power cut can take a file's new name away.
+fn sync_folder_of(file: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    let folder = file.parent().filter(|folder| *folder != Path::new(""));
+    match File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()) {
+        // Windows, some file systems, and a folder that may be written but not read, cannot.
+        Err(error) if matches!(error.kind(), InvalidInput | PermissionDenied | Unsupported) => {
+            Ok(())
+        }
+        synced => synced,
     }
 }
 

@@ -4,3 +4,4 @@ pub mod analysis;
 pub mod annotate;
 pub mod find;
 pub mod report;
+pub mod table_stats;

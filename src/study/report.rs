@@ -3,7 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use crate::play::drawing::{Ranking, Share};
-use crate::{Answer, Move, Notation, Outcome, Position, Result, Side, Source, Tablebase, Value};
+use crate::{
+    Answer, Error, Move, Notation, Outcome, Position, Result, Side, Source, Tablebase, Value,
+};
 
 /// The object that `probe --json` prints.
 pub fn answer_json(tablebase: &Tablebase, position: &Position, notation: Notation) -> Result<Json> {
@@ -19,11 +21,56 @@ pub fn verdict(turn: Side, value: Value) -> String {
         Outcome::Draw => return "Draw".into(),
     };
     match value.plies() {
-        None => format!("{winner} wins"),
+        None => match value.quiet() {
+            None | Some(0) => format!("{winner} wins"),
+            Some(1) => format!("{winner} wins, with 1 quiet ply to come"),
+            Some(quiet) => format!("{winner} wins, with {quiet} quiet plies to come"),
+        },
         Some(0) => format!("{winner} has won"),
         Some(1) => format!("{winner} wins in 1 ply"),
         Some(plies) => format!("{winner} wins in {plies} plies"),
     }
+}
+
+/// The quiet distance of a position of this value, where its tables or the rules alone give it.
+pub fn quiet_of(position: &Position, value: Value) -> Option<u16> {
+    let must_exit = value.outcome() != Outcome::Draw && !position.legal_moves().any(Move::is_quiet);
+    value.quiet().or(must_exit.then_some(0))
+}
+
+/// The quiet distance of a move of this value, where the tables or the rules alone give it.
+pub fn quiet_of_move(mv: Move, value: Value) -> Option<u16> {
+    let is_exit = value.outcome() != Outcome::Draw && !mv.is_quiet();
+    value.quiet().or(is_exit.then_some(0))
+}
+
+/// The value that a position of this `value` has at a count of 0, if the count alone draws it.
+pub fn spoilt(tablebase: &Tablebase, position: &Position, value: Value) -> Result<Option<Value>> {
+    if value != Value::DRAW || position.count() == 0 {
+        return Ok(None);
+    }
+    match tablebase.probe(&position.with_count(0)) {
+        // A finished game has its value without any table.
+        Err(Error::Missing { .. }) => Ok(None),
+        fresh => Ok(Some(fresh?).filter(|&fresh| fresh != Value::DRAW)),
+    }
+}
+
+/// Says that the count has spoilt a win, given the position's value at a count of 0.
+pub fn spoilt_sentence(position: &Position, fresh: Value) -> String {
+    let winner = if fresh.outcome() == Outcome::Win {
+        position.turn()
+    } else {
+        !position.turn()
+    };
+    let left = u16::from(position.clock_limit().unwrap_or(0))
+        .saturating_sub(position.count().saturating_add(1));
+    let needs = fresh
+        .quiet()
+        .map_or("more".into(), |quiet| quiet.to_string());
+    format!(
+        "The count alone spoils {winner}'s win: of quiet plies it needs {needs}, and the clock leaves {left}."
+    )
 }
 
 /// What is said of one position.
@@ -38,6 +85,8 @@ pub struct Report {
     pub moves: Option<Vec<(Move, Value)>>,
     /// For the first of those moves, if they draw: how many of the replies lose.
     pub shares: Vec<Share>,
+    /// If the count alone makes it a draw: its value at a count of 0.
+    pub spoilt: Option<Value>,
 }
 
 impl Report {
@@ -59,6 +108,7 @@ impl Report {
         Ok(Report {
             moves: Some(moves),
             shares,
+            spoilt: spoilt(tablebase, position, answer.value())?,
             ..Report::without_moves(position, answer.value(), answer.source())
         })
     }
@@ -71,7 +121,14 @@ impl Report {
             source,
             moves: None,
             shares: Vec::new(),
+            spoilt: None,
         }
+    }
+
+    /// This report, saying whether the count alone makes its position a draw.
+    pub fn with_spoilt(mut self, tablebase: &Tablebase) -> Result<Report> {
+        self.spoilt = spoilt(tablebase, &self.position, self.value)?;
+        Ok(self)
     }
 
     /// The object that `probe --json` prints.
@@ -82,6 +139,7 @@ impl Report {
             "source": self.source.name(),
             "outcome": self.value.outcome().name(),
             "plies": self.value.plies(),
+            "quiet": quiet_of(&self.position, self.value),
         });
         if let Some(moves) = &self.moves {
             let describe = |&(mv, value): &(Move, Value)| {
@@ -89,12 +147,16 @@ impl Report {
                     "move": notation.format_move(mv),
                     "outcome": value.outcome().name(),
                     "plies": value.plies(),
+                    "quiet": quiet_of_move(mv, value),
                 })
             };
             object["moves"] = moves.iter().map(describe).collect();
             for (index, share) in self.shares.iter().enumerate() {
                 object["moves"][index]["losing_share"] = share.fraction().into();
             }
+        }
+        if let Some(fresh) = self.spoilt {
+            object["spoilt"] = json!({"outcome": fresh.outcome().name(), "quiet": fresh.quiet()});
         }
         object["fen"] = self.position.fen().into();
         object

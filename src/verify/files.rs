@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use crate::index::TableId;
-use crate::store::{Folder, Part, TableFile, page_count, page_hash, table_hash};
-use crate::{Error, Result, Rules};
+use crate::store::{Folder, Table, TableFile, game_of, missing, page_count, page_hash, table_hash};
+use crate::{Distance, Result};
 
 /// The hashes of the values that a table's files hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,65 +15,55 @@ pub struct FileHashes {
     pub depth: Option<u128>,
 }
 
-/// A table's `.wdl`, and the `.depth` that belongs to it if there is one.
-pub(super) struct Files {
-    pub wdl: TableFile,
-    pub depth: Option<TableFile>,
-}
-
-impl Files {
-    pub fn open(folder: &Folder, table: TableId) -> Result<Files> {
-        let Some(wdl) = folder.open(table, Part::Wdl)? else {
-            return Err(missing(folder, table)?);
-        };
-        let depth = folder.open(table, Part::Depth)?;
-        if let Some(depth) = &depth {
-            depth.expect_partner(&wdl)?;
-        }
-        Ok(Files { wdl, depth })
-    }
-
-    fn page_hashes(&self, page: usize) -> Result<[u64; 2]> {
-        let outcomes = self.wdl.outcomes(page)?;
-        let depths = match &self.depth {
-            Some(file) => page_hash(file.depths(page, &outcomes)?.contents()),
-            None => 0,
-        };
-        Ok([page_hash(outcomes.contents()), depths])
-    }
-}
-
-/// The error for one of a table's files that is needed and absent.
-pub(super) fn missing(folder: &Folder, table: TableId) -> Result<Error> {
-    let rules = Rules::from_rule_set(folder.rules())?;
-    let rules = rules.with_men(rules.men().max(table.most_men()))?;
-    Ok(Error::Missing {
-        rules: folder.rules().name(),
-        table: table.to_string(),
-        command: format!("mlyn generate {} --table {table}", rules.options()),
-    })
+/// Opens a table, and its depths if it has any.
+pub(super) fn open(folder: &Folder, table: TableId) -> Result<Table> {
+    let opened = Table::open(folder, table)?;
+    let opened = opened.ok_or_else(|| missing(game_of(folder.rules(), table), table))?;
+    opened.distance_file(Distance::End)?;
+    Ok(opened)
 }
 
 /// Decodes every page of a table, and returns the hashes once they agree with its header.
 pub fn recompute_hashes(folder: &Folder, table: TableId) -> Result<FileHashes> {
-    let files = Files::open(folder, table)?;
-    let pages = (0..page_count(table)).into_par_iter();
+    let (wdl, depth) = hashes(folder, table, Distance::End)?;
+    Ok(FileHashes { wdl, depth })
+}
+
+/// The checked hashes of a table's outcomes, and of one kind of distance if it has that file.
+pub(super) fn hashes(folder: &Folder, id: TableId, kind: Distance) -> Result<(u128, Option<u128>)> {
+    let table = Table::open(folder, id)?.ok_or_else(|| missing(game_of(folder.rules(), id), id))?;
+    let file = table.distance_file(kind)?;
+    let page_hashes = |page| {
+        let outcomes = table.outcomes(page)?;
+        let distances = file
+            .map(|_| table.distances(kind, page, &outcomes))
+            .transpose()?
+            .flatten();
+        Ok([
+            page_hash(outcomes.contents()),
+            distances.map_or(0, |page| page_hash(page.contents())),
+        ])
+    };
     // Collected twice, so that the first damaged page is named whichever thread met it.
-    let pages: Vec<_> = pages.map(|page| files.page_hashes(page)).collect();
+    let pages: Vec<_> = (0..page_count(id))
+        .into_par_iter()
+        .map(page_hashes)
+        .collect();
     let pages = pages.into_iter().collect::<Result<Vec<_>>>()?;
-    let checked = |file: &TableFile| {
-        let header = file.header();
-        let found = table_hash(pages.iter().map(|page| page[header.part as usize]));
-        let stated = header.hashes.of(header.part);
+    let checked = |file: &TableFile, part: usize| {
+        let (found, stated) = (
+            table_hash(pages.iter().map(|page| page[part])),
+            file.header().own_hash(),
+        );
         if found == stated {
             return Ok(found);
         }
-        Err(file.damaged(&format!(
+        Err(file.corrupt(&format!(
             "its values hash to {found:032x}, but its header says {stated:032x}"
         )))
     };
-    Ok(FileHashes {
-        wdl: checked(&files.wdl)?,
-        depth: files.depth.as_ref().map(checked).transpose()?,
-    })
+    Ok((
+        checked(table.wdl(), 0)?,
+        file.map(|file| checked(file, 1)).transpose()?,
+    ))
 }

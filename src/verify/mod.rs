@@ -18,9 +18,9 @@ pub use files::{FileHashes, recompute_hashes};
 pub use published::{Published, compare_with_published};
 pub use values::{Coverage, Watch, check_values};
 
-use crate::Result;
 use crate::index::TableId;
 use crate::store::Folder;
+use crate::{Distance, Result};
 
 /// How much of a table to check.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +58,8 @@ pub fn check_table(folder: &Folder, table: TableId, scope: Scope, memory: u64) -
     })
 }
 
-/// Checks a table's checksums and hashes, and that its `.depth`, if any, belongs to its `.wdl`.
-pub fn check_files(folder: &Folder, table: TableId) -> Result<()> {
-    recompute_hashes(folder, table).map(drop)
+/// Checks the checksums and hashes of a table's outcomes, and of one kind of distance if it has
+/// that file, and that the two belong together.
+pub fn check_files(folder: &Folder, table: TableId, kind: Distance) -> Result<()> {
+    files::hashes(folder, table, kind).map(drop)
 }

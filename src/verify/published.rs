@@ -27,7 +27,7 @@ pub fn compare_with_published(folder: &Folder, table: TableId, found: FileHashes
 }
 
 fn compare(list: &str, folder: &Folder, table: TableId, found: FileHashes) -> Published {
-    let name = format!("{} {table} ", folder.rules().name());
+    let name = format!("{} {table} ", table.home(folder.rules()).name());
     let Some(line) = list.lines().find_map(|line| line.strip_prefix(&name)) else {
         return Published::Absent;
     };
@@ -38,6 +38,7 @@ fn compare(list: &str, folder: &Folder, table: TableId, found: FileHashes) -> Pu
             Some((found, published)) if found == published => {}
             Some((found, published)) => {
                 return Published::Mismatch(Error::Damaged {
+                    kind: crate::ErrorKind::WrongValues,
                     file: folder.file(table, part).display().to_string(),
                     reason: format!(
                         "its values hash to {found:032x}, but the published hash is \

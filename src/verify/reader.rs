@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::files::{Files, missing};
+use super::files;
 use crate::index::{Layout, TableId};
-use crate::store::{Depths, Folder, Outcomes, PAGE_SLOTS, page_count};
-use crate::{Error, Move, Outcome, Position, Value};
+use crate::store::{
+    self, Distances, Folder, Outcomes, PAGE_SLOTS, game_of, missing_distances, page_count,
+};
+use crate::{Distance, Error, Move, Outcome, Position, Value};
 
 /// A result that fits in two registers, for the calls that are made for every move.
 pub type Fallible<T> = Result<T, Box<Error>>;
@@ -44,21 +46,21 @@ pub enum Successor {
 
 struct Page {
     outcomes: Outcomes,
-    depths: Option<Box<Depths>>,
+    depths: Option<Box<Distances>>,
 }
 
 impl Page {
     fn bytes(&self) -> usize {
         let depths = self.depths.as_ref();
         self.outcomes.contents().len()
-            + depths.map_or(0, |depths| size_of::<Depths>() + depths.contents().len())
+            + depths.map_or(0, |depths| size_of::<Distances>() + depths.contents().len())
     }
 }
 
 struct Table {
     id: TableId,
     layout: &'static Layout,
-    files: Files,
+    files: store::Table,
     pages: Vec<Option<Page>>,
     /// By whether the move leaves a point, and whether it captures.
     successors: [[Option<Successor>; 2]; 2],
@@ -94,7 +96,7 @@ impl<'a> Reader<'a> {
         self.tables.push(Table {
             id,
             layout: id.layout(),
-            files: Files::open(self.folder, id)?,
+            files: files::open(self.folder, id)?,
             pages: (0..page_count(id)).map(|_| None).collect(),
             successors: [[None; 2]; 2],
         });
@@ -120,7 +122,9 @@ impl<'a> Reader<'a> {
         let [mover_hand, other_hand] = sides.map(|side| position.hand(side));
         Ok(match TableId::new(mover, other, mover_hand, other_hand) {
             None => Successor::Over(Value::in_plies(0)),
-            Some(id) if id.is_full() => Successor::Over(Value::DRAW),
+            Some(id) if id.is_full() => {
+                Successor::Over(position.game_over().unwrap_or(Value::DRAW))
+            }
             Some(id) => Successor::Table(self.open(id)?),
         })
     }
@@ -169,7 +173,7 @@ impl<'a> Reader<'a> {
             Some(page) => page,
             vacant => {
                 let page = vacant.insert(Page {
-                    outcomes: table.files.wdl.outcomes(number)?,
+                    outcomes: table.files.outcomes(number)?,
                     depths: None,
                 });
                 self.oldest_first.push_back((entry.table, number));
@@ -178,11 +182,13 @@ impl<'a> Reader<'a> {
             }
         };
         if with_depths {
-            let Some(file) = &table.files.depth else {
-                return Err(missing(self.folder, table.id)?.into());
-            };
+            let depths = table
+                .files
+                .distances(Distance::End, number, &page.outcomes)?;
+            let rules = game_of(self.folder.rules(), table.id);
+            let depths = depths.ok_or_else(|| missing_distances(rules, table.id, Distance::End))?;
             let before = page.bytes();
-            page.depths = Some(Box::new(file.depths(number, &page.outcomes)?));
+            page.depths = Some(Box::new(depths));
             self.bytes += page.bytes() - before;
         }
         Ok(read(&page.outcomes, page.depths.as_deref(), entry.offset()))
@@ -199,8 +205,8 @@ impl<'a> Reader<'a> {
 }
 
 #[inline]
-fn read(outcomes: &Outcomes, depths: Option<&Depths>, offset: usize) -> Value {
-    match depths.and_then(|depths| depths.plies(outcomes, offset)) {
+fn read(outcomes: &Outcomes, depths: Option<&Distances>, offset: usize) -> Value {
+    match depths.and_then(|depths| depths.get(outcomes, offset)) {
         Some(plies) => Value::in_plies(plies),
         None => Value::without_depth(outcomes.get(offset)),
     }

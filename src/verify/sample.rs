@@ -26,7 +26,7 @@ pub type Drawn = (u64, (u32, u32));
 
 /// Whether no-return can bear on a table's own moves.
 pub fn has_bans(rules: RuleSet, table: TableId) -> bool {
-    rules.no_return && !table.has_hands() && table.mover >= SHUTTLE_MEN
+    rules.no_return() && !table.has_hands() && table.mover >= SHUTTLE_MEN
 }
 
 /// 0 unless the mover has a slide that starts a ban; 2 if the other side has one too; else 1.

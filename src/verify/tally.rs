@@ -24,11 +24,11 @@ impl Tally {
         *count_of(&mut stats.positions, value.outcome()) += positions;
         if let Some(plies) = value.plies() {
             let deepest = match value.outcome() {
-                Outcome::Win => &mut stats.deepest_win,
-                _ => &mut stats.deepest_loss,
+                Outcome::Win => &mut stats.longest_win,
+                _ => &mut stats.longest_loss,
             };
             *deepest = Some(plies).max(*deepest);
-            stats.plies_total += positions * u64::from(plies);
+            stats.distance_total += positions * u64::from(plies);
         }
     }
 
@@ -66,9 +66,9 @@ pub fn difference(stated: Stats, counted: Stats, depths: bool) -> Option<String>
             ("lost classes", Some(classes.loss)),
         ];
         let of_depths = [
-            ("the deepest win", stats.deepest_win.map(u64::from)),
-            ("the deepest loss", stats.deepest_loss.map(u64::from)),
-            ("the total of plies", Some(stats.plies_total)),
+            ("the deepest win", stats.longest_win.map(u64::from)),
+            ("the deepest loss", stats.longest_loss.map(u64::from)),
+            ("the total of plies", Some(stats.distance_total)),
         ];
         let of_depths = of_depths.into_iter().filter(move |_| depths);
         of_outcomes.into_iter().chain(of_depths)

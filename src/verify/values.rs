@@ -6,14 +6,14 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::Scope;
-use super::files::Files;
+use super::files;
 use super::reader::{Entry, Fallible, Reader};
 use super::sample::{Drawn, Sample, has_bans, shuttles};
 use super::search::{MEMO_BYTES, Search};
 use super::tally::{self, Tally};
 use crate::index::{MOST_MEN, Stats, TableId};
-use crate::store::{Folder, Part, TableFile, page_count, page_slots};
-use crate::{Error, Outcome, Position, Result, Rules, Side, Value};
+use crate::store::{Folder, Part, Table, TableFile, page_count, page_slots};
+use crate::{Distance, Error, ErrorKind, Outcome, Position, Result, Rules, Side, Value};
 
 /// What a thread needs beside its decoded pages: the memo, a batch, and the lists of pages.
 const THREAD_BYTES: u64 = MEMO_BYTES as u64 + (3 << 20);
@@ -92,7 +92,7 @@ struct Check<'a> {
     folder: &'a Folder,
     table: TableId,
     rules: Rules,
-    files: Files,
+    files: Table,
     depths: bool,
     /// Without one, each page is a batch.
     sample: Option<Sample>,
@@ -103,11 +103,11 @@ struct Check<'a> {
 
 impl<'a> Check<'a> {
     fn new(folder: &'a Folder, table: TableId, sample: Option<Sample>) -> Result<Check<'a>> {
-        let files = Files::open(folder, table)?;
+        let files = files::open(folder, table)?;
         for next in table.successors(folder.rules()) {
             // A sample might not meet every successor, and should not pass by that luck.
             if !next.is_full() {
-                Files::open(folder, next)?;
+                files::open(folder, next)?;
             }
         }
         let exists = |table, part| folder.file(table, part).exists();
@@ -117,7 +117,7 @@ impl<'a> Check<'a> {
         Ok(Check {
             folder,
             table,
-            rules: Rules::from_rule_set(folder.rules())?.with_men(MOST_MEN)?,
+            rules: Rules::from_rule_set(folder.rules()).with_men(MOST_MEN)?,
             files,
             depths,
             batches: (sample.as_ref()).map_or(page_count(table) as u64, Sample::batches),
@@ -125,6 +125,10 @@ impl<'a> Check<'a> {
             begun: AtomicU64::new(0),
             done: AtomicU64::new(0),
         })
+    }
+
+    fn depth_file(&self) -> Option<&TableFile> {
+        self.files.distance_file(Distance::End).ok()?
     }
 
     fn is_clustered(&self) -> bool {
@@ -192,7 +196,7 @@ impl<'a> Check<'a> {
                 Position::from_masks(self.rules, men.into(), hands, Side::White, &[], false)?;
             let entry = Entry { table, slot };
             let outcome = Value::without_depth(search.reader.outcome(entry)?);
-            let stored = if outcome.outcome() != Outcome::Draw && self.files.depth.is_some() {
+            let stored = if outcome.outcome() != Outcome::Draw && self.depth_file().is_some() {
                 search.reader.value(entry)?
             } else {
                 outcome
@@ -216,9 +220,9 @@ impl<'a> Check<'a> {
     }
 
     fn wrong_value(&self, position: &Position, slot: u64, stored: Value, derived: Value) -> Error {
-        let file = match &self.files.depth {
+        let file = match self.depth_file() {
             Some(depth) if stored.outcome() == derived.outcome() => depth,
-            _ => &self.files.wdl,
+            _ => self.files.wdl(),
         };
         wrong(
             file,
@@ -232,11 +236,11 @@ impl<'a> Check<'a> {
     fn conclude(&self, totals: &[Totals]) -> Result<Coverage> {
         let complete = self.sample.is_none();
         let counted = (totals.iter()).fold(Stats::default(), |sum, each| sum + each.tally.stats);
-        let stated = self.files.wdl.header().stats;
+        let stated = self.files.wdl().header().stats;
         if complete
-            && let Some(fault) = tally::difference(stated, counted, self.files.depth.is_some())
+            && let Some(fault) = tally::difference(stated, counted, self.depth_file().is_some())
         {
-            return Err(wrong(&self.files.wdl, &fault));
+            return Err(wrong(self.files.wdl(), &fault));
         }
         let with_shuttles = |sides| {
             totals
@@ -271,6 +275,7 @@ fn tables_read(folder: &Folder, table: TableId) -> BTreeSet<TableId> {
 /// The error for a file whose checksums hold, so that `generate --repair` would keep it.
 fn wrong(file: &TableFile, fault: &str) -> Error {
     Error::Damaged {
+        kind: ErrorKind::WrongValues,
         file: file.name().into(),
         reason: format!(
             "{fault}; delete the wrong table and those built from it, and generate them again; \

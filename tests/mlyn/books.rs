@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use mlyn::probe::book::{Book, tables_in_book};
+use mlyn::store::book::{Book, tables_in_book};
 use mlyn::{Error, Position, Rules, Side, Source, Tablebase, Value};
 use tempfile::TempDir;
 
@@ -73,7 +73,7 @@ fn each_built_in_book_follows_from_its_own_moves() {
         books.len(),
         files.filter(|_| cfg!(feature = "books")).count()
     );
-    assert!(books.iter().map(Book::size).sum::<usize>() <= 8_000_000);
+    assert!(books.iter().map(Book::size).sum::<u64>() <= 8_000_000);
     for book in books {
         assert_eq!(
             BTreeSet::from_iter(book.tables()),
@@ -102,7 +102,7 @@ fn a_four_man_book_answers_as_its_tables_do() {
             );
         }
         if variant == "twelve" {
-            let book = Book::from_bytes("four.book".into(), std::sync::Arc::new(bytes)).unwrap();
+            let book = Book::new(mlyn::store::NamedSource::in_memory("four.book", bytes)).unwrap();
             assert!(check_against_itself(&book, &from_book) > 169_626);
         }
     }

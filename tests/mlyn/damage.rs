@@ -2,10 +2,9 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 
-use mlyn::store::{FileWriter, Folder, Header, Part, TableFile, page_count};
-use mlyn::{Error, Rules};
+use mlyn::store::{FileWriter, Folder, Header, NamedSource, Part, TableFile, page_count};
+use mlyn::{ErrorKind, Rules};
 
 use crate::common::{generated, scratch};
 use crate::mishaps::*;
@@ -28,7 +27,7 @@ fn forge(db: &Path, table: &str, parts: &[Part]) {
         let mut writer =
             FileWriter::create(&Folder::new(db, rules).file(table, part), table).unwrap();
         for page in 0..page_count(table) {
-            writer.push(file.frame(page).unwrap()).unwrap();
+            writer.push(&file.frame(page).unwrap()).unwrap();
         }
         writer
             .finish(Header {
@@ -101,10 +100,17 @@ fn repair_builds_no_table_that_the_rules_lack_and_keeps_a_newer_file() {
     run(db.path(), repair).fails(4, &["0-0-3-4.wdl", "delete the file"]);
     fs::remove_file(folder.join("0-0-3-4.wdl")).unwrap();
     let mut newer = fs::read(&file).unwrap();
-    newer[8] = 2;
+    newer[8] = 3;
+    let flipped = newer.clone();
+    let checksum = xxhash_rust::xxh3::xxh3_64(&newer[..144]);
+    newer[144..152].copy_from_slice(&checksum.to_le_bytes());
     fs::write(&file, &newer).unwrap();
     run(db.path(), repair).fails(4, &["upgrade"]);
-    assert!(fs::read(file).unwrap() == newer);
+    assert!(fs::read(&file).unwrap() == newer);
+    // Without the checksum to match, the same version is only damage.
+    fs::write(&file, flipped).unwrap();
+    run(db.path(), repair).ok();
+    assert!(fs::read(file).unwrap() == fs::read(clean_with_bans().join("3-3-0-0.wdl")).unwrap());
 }
 
 #[test]
@@ -170,7 +176,7 @@ fn a_ban_set_does_not_outlive_its_table() {
 #[test]
 fn no_flip_or_cut_of_any_byte_gives_a_value() {
     let read_whole = |bytes: Vec<u8>| {
-        let file = TableFile::from_bytes("file".into(), Arc::new(bytes))?;
+        let file = TableFile::new(NamedSource::in_memory("file", bytes))?;
         (0..page_count(file.header().table)).try_for_each(|page| file.contents(page).map(drop))
     };
     for form in ["plain", "packed"] {
@@ -182,7 +188,11 @@ fn no_flip_or_cut_of_any_byte_gives_a_value() {
                 let longer = [&sound[..], &sound[at..]].concat();
                 for bytes in [flipped, sound[..at].to_vec(), longer] {
                     let read = read_whole(bytes);
-                    assert!(matches!(read, Err(Error::Damaged { .. })), "{name} at {at}");
+                    assert_eq!(
+                        read.map_err(|error| error.kind()),
+                        Err(ErrorKind::Corrupt),
+                        "{name} at {at}"
+                    );
                 }
             }
         }

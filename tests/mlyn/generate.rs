@@ -184,7 +184,11 @@ fn the_solver_keeps_within_the_planned_memory() {
     for (rules, table) in [(Rules::MORABARABA, "5-3"), (Rules::LASKER, "3-3-1-1")] {
         let options = GenerateOptions::new().table(table).threads(1);
         let summary = mlyn::generate(scratch(), rules, &options).unwrap();
-        let plan = Plan::new(rules.rule_set(), &[table.parse::<TableId>().unwrap()]);
+        let plan = Plan::new(
+            rules.rule_set(),
+            mlyn::Distance::End,
+            &[table.parse::<TableId>().unwrap()],
+        );
         let planned = plan.jobs().iter().map(|job| job.memory(1)).max().unwrap();
         assert!(
             (planned / 2..planned).contains(&summary.solver_bytes()),

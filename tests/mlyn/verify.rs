@@ -5,11 +5,11 @@ use std::path::Path;
 
 use mlyn::index::TableId;
 use mlyn::store::{
-    Compressor, Effort, FileWriter, Folder, Hashes, Header, PAGE_SLOTS, Part, page_count,
-    page_hash, page_slots, table_hash,
+    Compression, Compressor, FileWriter, Folder, Hashes, Header, PAGE_SLOTS, Part, Table,
+    page_count, page_hash, page_slots, table_hash,
 };
 use mlyn::verify::{Scope, check_files, check_table};
-use mlyn::{Error, Outcome, Rules, Side, Value};
+use mlyn::{Distance, Error, Outcome, Rules, Side, Value};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
@@ -26,16 +26,18 @@ struct Forgery {
 impl Forgery {
     fn read(folder: &Folder, table: &str) -> Forgery {
         let table = id(table);
-        let [wdl, depth] =
-            [Part::Wdl, Part::Depth].map(|part| folder.open(table, part).unwrap().unwrap());
+        let opened = Table::open(folder, table).unwrap().unwrap();
         let mut values = Vec::new();
         for page in 0..page_count(table) {
-            let outcomes = wdl.outcomes(page).unwrap();
-            let depths = depth.depths(page, &outcomes).unwrap();
-            let plies = (0..page_slots(table, page).count()).map(|at| depths.plies(&outcomes, at));
+            let outcomes = opened.outcomes(page).unwrap();
+            let depths = opened
+                .distances(Distance::End, page, &outcomes)
+                .unwrap()
+                .unwrap();
+            let plies = (0..page_slots(table, page).count()).map(|at| depths.get(&outcomes, at));
             values.extend(plies.map(|plies| plies.map_or(Value::DRAW, Value::in_plies)));
         }
-        let header = *wdl.header();
+        let header = *opened.wdl().header();
         Forgery { header, values }
     }
 
@@ -52,7 +54,7 @@ impl Forgery {
         };
         let hash = |part| table_hash(pages(part).map(|page| page_hash(&page)));
         let (wdl, depth) = (hash(Part::Wdl), hash(Part::Depth));
-        let mut compressor = Compressor::new(Effort::Quick).unwrap();
+        let mut compressor = Compressor::new(Compression::Quick).unwrap();
         for part in [Part::Wdl, Part::Depth] {
             let table = self.header.table;
             let mut writer = FileWriter::create(&folder.file(table, part), table).unwrap();
@@ -61,7 +63,10 @@ impl Forgery {
             }
             let header = Header {
                 part,
-                hashes: Hashes { wdl, depth },
+                hashes: Hashes {
+                    wdl,
+                    distances: depth,
+                },
                 ..self.header
             };
             writer.finish(header).unwrap().commit().unwrap();
@@ -75,7 +80,7 @@ fn encode(page: &[Value], part: Part) -> Vec<u8> {
     let half = |value: &Value| Some((value.plies()? / 2) as u8);
     match part {
         Part::Wdl => page.chunks(4).map(packed).collect(),
-        Part::Depth => page.iter().filter_map(half).collect(),
+        _ => page.iter().filter_map(half).collect(),
     }
 }
 
@@ -102,7 +107,7 @@ fn forged(table: &str, change: impl FnOnce(&mut Forgery)) -> TempDir {
     let mut forgery = Forgery::read(&folder, table);
     change(&mut forgery);
     forgery.write(&folder);
-    check_files(&folder, id(table)).unwrap();
+    check_files(&folder, id(table), Distance::End).unwrap();
     db
 }
 
@@ -193,10 +198,10 @@ fn wrong_statistics_are_caught() {
         (|stats| stats.positions.draw += 1, "drawn positions"),
         (|stats| stats.classes.win -= 1, "won classes"),
         (
-            |stats| stats.deepest_loss = None,
+            |stats| stats.longest_loss = None,
             "none for the deepest loss",
         ),
-        (|stats| stats.plies_total += 1, "total of plies"),
+        (|stats| stats.distance_total += 1, "total of plies"),
     ];
     for (change, words) in changes {
         let db = forged("2-3-1-0", |table| change(&mut table.header.stats));
@@ -333,7 +338,7 @@ fn quick_catches_a_false_hash_and_another_tables_depths() {
     let [pages, header] =
         [&forged, &true_one].map(|from| from.open(table, Part::Depth).unwrap().unwrap());
     let mut writer = FileWriter::create(&path, table).unwrap();
-    (0..page_count(table)).for_each(|page| writer.push(pages.frame(page).unwrap()).unwrap());
+    (0..page_count(table)).for_each(|page| writer.push(&pages.frame(page).unwrap()).unwrap());
     drop(pages);
     writer.finish(*header.header()).unwrap().commit().unwrap();
     verify(db.path(), "--quick --table 3-3").fails(4, &["3-3-0-0.depth", "its header says"]);

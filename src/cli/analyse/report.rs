@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::cli::context::Context;
 use crate::cli::failure::Done;
 use crate::cli::output::{Output, counted, note};
-use crate::probe::table_of;
+use crate::index::TableId;
 use crate::record::{Game, Ply};
 use crate::study::analysis::{Mistake, Verdict};
 use crate::study::annotate::{SANMILL_ONLY, some_moves};
@@ -185,7 +185,7 @@ impl<'a> Report<'a> {
         // A table needs those of all later plies, so one command builds the rest of the game.
         let build_from = |number: usize| {
             let position = &self.game.plies[number - 1].before;
-            let table = table_of(position).map_or("--all".into(), |id| format!("--table {id}"));
+            let table = TableId::of(position).map_or("--all".into(), |id| format!("--table {id}"));
             let command = format!("mlyn generate {} {table}", position.rules().options());
             self.context.with_db_option(&command)
         };

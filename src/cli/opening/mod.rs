@@ -4,12 +4,14 @@ mod tree;
 
 use super::context::Context;
 use super::failure::{Done, Failure};
+use super::limits::Limits;
 use super::output::Output;
-use super::probe::Prober;
+use super::prober::Prober;
+use super::searching::Reading;
 use crate::game::draw_board;
 use crate::play::drawing::Ranking;
 use crate::study::report::Report;
-use crate::{Error, Move, Notation, Outcome, Point, Position, Result, Value};
+use crate::{Access, Error, Move, Notation, Outcome, Point, Position, Result, Value};
 
 /// A line without a depth to run down is cut after this many plies.
 const ENDLESS_LINE_PLIES: u16 = 24;
@@ -31,6 +33,8 @@ pub struct Args {
     /// Leave the moves and the main line out
     #[arg(long, conflicts_with = "tree")]
     no_moves: bool,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
@@ -38,8 +42,12 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         return Err(Error::Input("give --csv or --json, not both".into()).into());
     }
     let (position, played) = replay(&args.moves, context)?;
-    let mut prober = Prober::new(context, !args.no_book, !args.no_moves)?;
-    prober.from_the_start = true;
+    let reading = Reading {
+        books: !args.no_book,
+        access: Access::Map,
+        limits: args.limits,
+    };
+    let prober = Prober::new(context, &reading, !args.no_moves)?;
     if let Some(plies) = args.tree {
         let tree = tree::Tree::grow(position, played, plies)?;
         return tree.print(&prober, context, args.csv, out);

@@ -6,7 +6,7 @@ use super::{extended, numbered};
 use crate::cli::context::Context;
 use crate::cli::failure::{Done, Failure};
 use crate::cli::output::{Output, grouped};
-use crate::cli::probe::Prober;
+use crate::cli::prober::Prober;
 use crate::study::report::{Report, verdict};
 use crate::{Error, Move, Notation, Point, Position, Result, Source, Value};
 

@@ -4,23 +4,19 @@ mod lines;
 mod listing;
 mod report;
 
-use std::cell::OnceCell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::context::Context;
 use super::failure::{Done, Failure, exit_code, exit_with};
-use super::output::{Output, counted, note, size};
-use crate::build::Generation;
-use crate::index::TableId;
-use crate::probe::table_of;
-use crate::study::report::Report;
-use crate::{Error, GenerateOptions, Position, Result, Tablebase, TablebaseOptions};
+use super::limits::Limits;
+use super::output::{Output, note};
+use super::prober::Prober;
+use super::searching::Reading;
+use crate::{Access, Error, Position, Result};
 use lines::Lines;
 use listing::Listing;
 
@@ -30,7 +26,7 @@ const BATCH: usize = 8192;
 /// The arguments of `mlyn probe`.
 #[derive(clap::Args)]
 pub struct Args {
-    /// WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [x], or start, or a Sanmill FEN
+    /// WHITE BLACK TURN [WHITE_HAND BLACK_HAND] [BAN...] [qN] [x], or start, or a Sanmill FEN
     #[arg(allow_negative_numbers = true, required_unless_present = "file")]
     position: Vec<String>,
     /// Read one position a line from this file; - is stdin
@@ -48,10 +44,22 @@ pub struct Args {
     /// Give those shares with --file too, which makes drawn positions several times slower
     #[arg(long, conflicts_with = "no_shares")]
     shares: bool,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
-    let mut prober = Prober::new(context, !args.no_book, !args.no_moves)?;
+    let reading = Reading {
+        books: !args.no_book,
+        // A pipe may stay open for days, while files are replaced.
+        access: if args.file.as_deref() == Some(Path::new("-")) {
+            Access::Read
+        } else {
+            Access::Map
+        },
+        limits: args.limits,
+    };
+    let mut prober = Prober::new(context, &reading, !args.no_moves)?;
     prober.with_shares = args.shares || args.file.is_none() && !args.no_shares;
     match &args.file {
         Some(path) => prober.answer_file(path, out),
@@ -62,81 +70,7 @@ pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     }
 }
 
-/// Probes for a command, and explains its failures.
-pub(super) struct Prober<'a> {
-    pub tablebase: Tablebase,
-    context: &'a Context,
-    with_moves: bool,
-    with_shares: bool,
-    /// Whether the positions come from a game, whose player will want all of its tables.
-    pub from_the_start: bool,
-    whole_game: OnceCell<Option<String>>,
-}
-
 impl Prober<'_> {
-    pub fn new(context: &Context, books: bool, with_moves: bool) -> Result<Prober<'_>> {
-        let options = TablebaseOptions::new().books(books);
-        Ok(Prober {
-            tablebase: options.open(context.db()?, context.rules)?,
-            context,
-            with_moves,
-            with_shares: true,
-            from_the_start: false,
-            whole_game: OnceCell::new(),
-        })
-    }
-
-    /// The answer for one position.
-    pub fn report(&self, position: &Position) -> Result<Report, Failure> {
-        let report = self.reports(&[*position]).remove(0);
-        report.map_err(|error| self.fail(position, &error))
-    }
-
-    /// Says why a position has no answer, and ends the command.
-    pub fn fail(&self, position: &Position, error: &Error) -> Failure {
-        note(format_args!("error: {}", self.explain(position, error)));
-        Failure::Exit(exit_code(error))
-    }
-
-    fn reports(&self, positions: &[Position]) -> Vec<Result<Report>> {
-        let tablebase = &self.tablebase;
-        if self.with_moves {
-            let answers = positions.iter().zip(tablebase.best_moves_many(positions));
-            answers
-                .map(|(position, answer)| match self.with_shares {
-                    true => Report::with_shares(tablebase, position, &answer?),
-                    false => Ok(Report::new(position, &answer?)),
-                })
-                .collect()
-        } else {
-            let values = positions.iter().zip(tablebase.probe_many(positions));
-            values
-                .map(|(position, value)| {
-                    let (value, source) = (value?, tablebase.source(position)?);
-                    Ok(Report::without_moves(position, value, source))
-                })
-                .collect()
-        }
-    }
-
-    /// An error's message. Past the book, it also says what building the rest would take.
-    fn explain(&self, position: &Position, error: &Error) -> String {
-        let mut message = self.context.describe(error);
-        if !matches!(error, Error::Missing { .. }) {
-            return message;
-        }
-        if self.with_moves && self.tablebase.probe(position).is_ok() {
-            message += ". The position's own value is known, and --no-moves gives it";
-        }
-        if self.from_the_start || table_of(position).is_some_and(TableId::has_hands) {
-            let whole_game = self
-                .whole_game
-                .get_or_init(|| whole_game(self.context).ok());
-            message.extend(whole_game.as_deref());
-        }
-        message
-    }
-
     fn answer_file(&self, path: &Path, out: &mut Output) -> Done {
         let from_stdin = path == Path::new("-");
         let path = if from_stdin { Path::new("stdin") } else { path };
@@ -197,20 +131,4 @@ impl Prober<'_> {
         }
         Ok(worst)
     }
-}
-
-/// A further sentence: the command that builds what the whole game lacks, with its time and size.
-fn whole_game(context: &Context) -> Result<String> {
-    let options = GenerateOptions::new().whole_game(true);
-    let generation = Generation::prepare(&context.db()?, context.rules, &options)?;
-    let cost = generation.plan().cost(&generation.on_disk()?, false);
-    let seconds = cost.cpu_seconds / generation.threads() as f64;
-    Ok(format!(
-        ". An opening book ends after seven plies; `{}` builds the rest of the game in about {} on \
-         {}, and takes about {} of disk",
-        context.with_db_option(&format!("mlyn generate {} --all", context.rules.options())),
-        HumanDuration(Duration::from_secs_f64(seconds.max(1.0))),
-        counted(generation.threads() as u64, "thread", "threads"),
-        size(cost.disk),
-    ))
 }

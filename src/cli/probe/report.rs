@@ -3,11 +3,11 @@
 use crate::cli::context::Context;
 use crate::cli::failure::Done;
 use crate::cli::output::Output;
-use crate::study::report::{Report, verdict};
-use crate::{Move, Notation, Outcome, Position, Side, Source, Value};
+use crate::study::report::{Report, spoilt_sentence, verdict};
+use crate::{Ending, Move, Notation, Outcome, Position, Side, Source, Value};
 
-const NO_DEPTH: &str = "Some depths are unknown, as a .depth file is missing; without them a \
-                        winning move need not make progress.";
+const NO_DEPTH: &str = "Some depths are unknown, as a .depth or .quiet file is missing; without \
+                        them a winning move need not make progress.";
 
 impl Report {
     /// Prints the JSON object, or the board, the value and the moves.
@@ -35,7 +35,8 @@ impl Report {
             let position = context.notation.format_position(&self.position);
             let verdict = verdict(self.position.turn(), self.value);
             let (rules, source) = (self.position.rules(), self.source);
-            writeln!(out, "{position}  # {verdict} ({rules}, {source})")
+            let spoilt = self.spoilt.map_or("", |_| ", by the count alone");
+            writeln!(out, "{position}  # {verdict}{spoilt} ({rules}, {source})")
         }
     }
 
@@ -51,10 +52,15 @@ impl Report {
             Source::Table => "from the tables",
             Source::Book => "from the opening book",
             Source::Rules => "by the rules",
+            Source::Search => "by a search to the tables",
         };
         writeln!(out, "{} ({source}).", verdict(position.turn(), self.value))?;
-        let lacks_depth =
-            |value: Value| value.outcome() != Outcome::Draw && value.plies().is_none();
+        if let Some(fresh) = self.spoilt {
+            writeln!(out, "{}", spoilt_sentence(position, fresh))?;
+        }
+        let lacks_depth = |value: Value| {
+            value.outcome() != Outcome::Draw && value.plies().or(value.quiet()).is_none()
+        };
         let mut moves = self.moves.iter().flatten();
         if lacks_depth(self.value) || moves.any(|&(_, value)| lacks_depth(value)) {
             writeln!(out, "{NO_DEPTH}")?;
@@ -68,7 +74,17 @@ impl Report {
             return Ok(());
         }
         let turn = self.position.turn();
-        writeln!(out, "\n{turn}'s moves, best first, with plies to the end:")?;
+        let values = || self.moves.iter().flatten().map(|&(_, value)| value);
+        let figures = if values().any(|value| value.plies().is_none() && value.quiet() > Some(0)) {
+            ", with the quiet plies before the next capture"
+        } else if values().all(|value| value.plies().is_none())
+            && values().any(|value| value.quiet().is_some())
+        {
+            ""
+        } else {
+            ", with plies to the end"
+        };
+        writeln!(out, "\n{turn}'s moves, best first{figures}:")?;
         out.columns(&rows, usize::MAX)
     }
 }
@@ -76,11 +92,15 @@ impl Report {
 /// Whose turn it is, with the hands and bans; or why the game is over.
 fn situation(position: &Position, notation: Notation) -> String {
     let turn = position.turn();
-    if position.game_over().is_some() {
-        let cause = match (position.empty(), position.total_men(turn)) {
-            (0, _) => "the board is full".into(),
-            (_, ..3) => format!("{turn} has fewer than three men"),
-            _ => format!("{turn} has no legal move"),
+    if let Some(ending) = position.ending() {
+        let cause = match ending {
+            Ending::FullBoard => "the board is full".into(),
+            Ending::TooFewMen => format!("{turn} has fewer than three men"),
+            Ending::Blocked => format!("{turn} has no legal move"),
+            Ending::Clock => format!(
+                "the clock has run out, after {} quiet plies",
+                position.count()
+            ),
         };
         return format!("The game is over: {cause}.");
     }
@@ -92,6 +112,12 @@ fn situation(position: &Position, notation: Notation) -> String {
     let [white, black] = Side::BOTH.map(|side| position.hand(side));
     if white + black > 0 {
         text += &format!(" In hand: White {white}, Black {black}.");
+    }
+    if let Some(limit) = position.clock_limit().filter(|_| position.count() > 0) {
+        text += &format!(
+            " The count of quiet plies is {}, and {limit} draws.",
+            position.count()
+        );
     }
     for side in Side::BOTH {
         if let Some(ban) = position.ban(side) {

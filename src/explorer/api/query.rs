@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use crate::cli::context::RuleOptions;
 use crate::explorer::database::Database;
+use crate::game::RuleOptions;
 use crate::game::quote;
 use crate::{Error, Notation, Position, Result, Rules};
 
@@ -45,13 +45,12 @@ impl Query {
             }
             query.parameters.push((name, value));
         }
-        let options = RuleOptions {
-            variant: query.get("variant").map(str::parse).transpose()?,
-            men: query.number("men", "a whole number from 3 to 12")?,
-            flying: query.switch("flying")?,
-            diagonals: query.switch("diagonals")?,
-            no_return: query.switch("no-return")?,
-        };
+        let mut options = RuleOptions::default();
+        for name in RuleOptions::names() {
+            query
+                .get(name)
+                .map_or(Ok(()), |setting| options.set(name, setting))?;
+        }
         query.rules = options.applied_to(database.rules)?;
         query.notation = (query.get("notation")).map_or(Ok(database.notation), str::parse)?;
         Ok(query)

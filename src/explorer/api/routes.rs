@@ -4,12 +4,12 @@ use serde_json::{Value as Json, json};
 
 use super::query::Query;
 use super::{game, view};
-use crate::cli::stats::TableStats;
 use crate::explorer::database::Database;
 use crate::play::lookahead::MAX_DEPTH;
 use crate::play::player::{Allowance, Basis, Player};
 use crate::store::Part;
 use crate::study::report::{Report, answer_json};
+use crate::study::table_stats::TableStats;
 use crate::{Error, Position, Result};
 
 /// A route's answer, from the request's parameters and body.

@@ -59,7 +59,7 @@ impl Armies {
         const COUNTS: usize = MOST_MEN as usize + 1;
         static ALL: [[OnceLock<Armies>; COUNTS]; 2] =
             [const { [const { OnceLock::new() }; COUNTS] }; 2];
-        let slot = &ALL[usize::from(rules.diagonals)][usize::from(men)];
+        let slot = &ALL[usize::from(rules.diagonals())][usize::from(men)];
         slot.get_or_init(|| Armies::new(rules.board(), men))
     }
 
@@ -70,7 +70,7 @@ impl Armies {
             // Only where all the men stood in mills could the banned man's mill lose one.
             let was_all_in_mills = |to: u32| {
                 let mut taken = points(board.closing(army) & !army & !to);
-                taken.any(|man| board.in_mills(army | 1 << man) == army | 1 << man)
+                taken.any(|man| board.removable(army | 1 << man) & 1 << man != 0)
             };
             for (from, to) in closing_slides(board, army) {
                 let is_shuttle = board.in_mills(army) & from != 0;

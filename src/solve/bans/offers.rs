@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use super::armies::{Armies, Block, closing_slides};
+use super::inputs::after_shuttle;
+use super::shape::free_points;
 use super::subsets::{self, RANKS, Renumbering};
-use super::{after_shuttle, free_points};
 use crate::Result;
-use crate::game::board::{Board, points};
+use crate::game::board::{Board, points, takeable};
 use crate::index::TableId;
 use crate::solve::captures::Taken;
 use crate::solve::code::LOST;
@@ -119,11 +120,7 @@ impl Offering<'_> {
         );
         subsets::find_mills(&self.states, &lines, &mut mills);
         let best_capture = |(&state, mills): (&u32, u32)| {
-            let removable = if mills == state {
-                state
-            } else {
-                state & !mills
-            };
+            let removable = takeable(state, mills);
             // Going over every man, safe or not, keeps the loop's length predictable.
             let after = |man: u32| by_state[(state ^ (1 << man & removable)) as usize];
             points(state).map(after).fold(0, u8::max)

@@ -6,13 +6,14 @@
 use rayon::prelude::*;
 
 use super::armies::{Armies, Block};
+use super::inputs::after_reply;
+use super::shape::{WAITING_PLANES, free_points};
 use super::subsets::{self, RANKS, Renumbering};
-use super::{WAITING_PLANES, after_reply, free_points};
 use crate::Result;
 use crate::game::board::{Board, points};
 use crate::index::TableId;
 use crate::index::symmetry::image;
-use crate::solve::code::{TOO_DEEP, back, refuse_overflow};
+use crate::solve::code::{DRAW, LOST, Scale, TOO_DEEP, WON, refuse_overflow};
 use crate::solve::grid::Grid;
 use crate::solve::{Item, Slab, Solver, Supply};
 
@@ -28,6 +29,9 @@ fn edge_number(edge: u32) -> u8 {
 
 struct Replying<'a> {
     board: Board,
+    scale: Scale,
+    /// Whether a ban ends when its man's mill loses a man.
+    ban_needs_mill: bool,
     /// Whether the opponent's men fly.
     flies: bool,
     states: Vec<u32>,
@@ -88,6 +92,8 @@ impl Solver {
         let (bits, armies) = (free_points(table), |men| Armies::of(self.rules, men));
         let replying = Replying {
             board: self.rules.board(),
+            scale: self.scale(table),
+            ban_needs_mill: self.rules.ban_needs_mill(),
             flies: table.twin().flies(self.rules),
             states: subsets::all(bits, table.other.into()).collect(),
             quiet: Grid::new(table.layout(), best_quiet),
@@ -137,7 +143,7 @@ impl Replying<'_> {
             .map(|men| self.quiet.cell(block.army, men))
             .collect();
         for (code, &quiet) in codes.iter_mut().zip(cells) {
-            *code = back(quiet.max(*code));
+            *code = self.scale.after_best(quiet, *code);
         }
         if block.is_shuttle {
             let (values, reliefs) = waiting.split_at_mut(self.states.len());
@@ -151,14 +157,28 @@ impl Replying<'_> {
             let reliefs: &mut [Relief] = reliefs.as_chunks_mut().0;
             for (at, (value, relief)) in values.iter_mut().zip(reliefs).enumerate() {
                 let (quiet, captures) = (scratch.best_quiet[at], scratch.captures[at]);
-                let [best, second] = [captures.best, captures.second].map(|c| back(c.max(quiet)));
-                *value = best.min(*value);
+                let [best, second] = [captures.best, captures.second]
+                    .map(|c| self.as_stored(self.scale.after_best(quiet, c)));
+                *value = best.min(self.as_stored(*value));
                 // What is never read is left zero, to compress well. A banned side has a mill.
                 let edge = captures.edge * u8::from(best != second);
                 *relief = [best, second, edge].map(|byte| byte * u8::from(scratch.mills[at] != 0));
             }
         }
+        codes
+            .iter_mut()
+            .for_each(|code| *code = self.as_stored(*code));
         codes.contains(&TOO_DEEP) || waiting.contains(&TOO_DEEP)
+    }
+
+    /// Only captures lead into a finished set, so its quiet distances are dropped, to compress well.
+    #[inline(always)]
+    fn as_stored(&self, code: u8) -> u8 {
+        match (self.scale, code) {
+            (Scale::Depth, _) | (_, DRAW) => code,
+            (_, ..DRAW) => WON,
+            _ => LOST,
+        }
     }
 
     /// Leaves in `scratch` each state's best replies that keep the ban in force.
@@ -214,7 +234,10 @@ impl Replying<'_> {
             let (state, captures) = (self.states[at], &mut scratch.captures[at]);
             let mut worth = scratch.capture_by_state[(state ^ edge) as usize];
             // The replier's own ban can only lower this, so it matters only if this does.
-            if scratch.mills[at] & edge != 0 && worth > captures.second.max(scratch.best_quiet[at])
+            if scratch.mills[at] & edge != 0
+                && worth > captures.second
+                && self.scale.after_exit(worth)
+                    < self.as_stored(self.scale.after_quiet(scratch.best_quiet[at]))
             {
                 worth = self.shuttle_reply(block, &victims, on_board, state, edge);
             }
@@ -248,6 +271,7 @@ impl Replying<'_> {
         let men = points(self.board.removable(block.army) & !block.from);
         men.map(|man| block.army ^ 1 << man)
             .filter(|army| self.board.closing(army ^ block.from) & block.to != 0)
+            .filter(|&army| !self.ban_needs_mill || self.board.in_mills(army) & block.from != 0)
             .map(|army_after| {
                 let (number, symmetry) = armies.find(army_after, block.from, block.to);
                 let its_free = armies.blocks()[number].free();

@@ -10,7 +10,7 @@ const LINES_AHEAD: usize = 96;
 
 /// A matrix that moves lead to.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct Operand<'a> {
     /// Its rows.
     pub cells: &'a [u8],
     /// The shuffle that lines its columns up with the target's.
@@ -88,7 +88,7 @@ pub enum Finish {
 pub fn best<V: Vector>(
     out: &mut [u8],
     offers: &mut Offers,
-    sources: &[Source],
+    sources: &[Operand],
     filters: &[u8],
     finish: Finish,
 ) {
@@ -133,7 +133,7 @@ fn load<V: Vector, const LINES: usize>(row: &Row<LINES>, part: usize) -> [V; LIN
 }
 
 #[inline(always)]
-fn prefetch<V: Vector, const LINES: usize>(sources: &[Source], offer: Option<&Offer>) {
+fn prefetch<V: Vector, const LINES: usize>(sources: &[Operand], offer: Option<&Offer>) {
     if let Some(offer) = offer {
         let cells = sources[usize::from(offer.source)].cells;
         let row = cells
@@ -150,7 +150,7 @@ fn prefetch<V: Vector, const LINES: usize>(sources: &[Source], offer: Option<&Of
 fn by_source<V: Vector, const LINES: usize>(
     out: &mut [u8],
     offers: &Offers,
-    sources: &[Source],
+    sources: &[Operand],
     filters: &[u8],
     finish: Finish,
 ) {
@@ -193,14 +193,14 @@ fn by_source<V: Vector, const LINES: usize>(
 fn by_row<'a, V: Vector, const LINES: usize>(
     out: &mut [u8],
     offers: &mut Offers,
-    sources: &[Source<'a>],
+    sources: &[Operand<'a>],
     filters: &[u8],
     finish: Finish,
 ) {
     let (targets, _) = out.as_chunks_mut::<LINE>().0.as_chunks_mut::<LINES>();
     offers.group_by_row(targets.len());
     let (sorted, filters) = (&offers.by_row[..offers.count], rows::<LINES>(filters));
-    let cut = |source: &Source<'a>| (rows::<LINES>(source.cells), &rows::<LINES>(source.order)[0]);
+    let cut = |source: &Operand<'a>| (rows::<LINES>(source.cells), &rows::<LINES>(source.order)[0]);
     let matrices: Vec<_> = sources.iter().map(cut).collect();
     let mut start = 0;
     for (target, &end) in targets.iter_mut().zip(&offers.row_ends) {

@@ -7,14 +7,16 @@ mod kernel;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pages;
+mod quiet;
 mod transpose;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use kernel::{Finish, Offer, Offers, Source};
+pub use kernel::{Finish, Offer, Offers, Operand};
 pub use pages::Tally;
 
+use super::code::Horizon;
 use crate::{Error, Result};
 
 /// The bytes in the widest vector, and in a cache line.
@@ -115,18 +117,34 @@ macro_rules! dispatch {
 
 dispatch! {
     /// The one kernel: each row of `out` becomes the best of the rows that are offered to it.
-    fn kernel::best(out: &mut [u8], offers: &mut Offers, sources: &[Source], filters: &[u8], finish: Finish) -> ();
+    fn kernel::best(out: &mut [u8], offers: &mut Offers, sources: &[Operand], filters: &[u8], finish: Finish) -> ();
     /// Copies `new` over `old` and counts the bytes that change. While `changes` is shorter than
     /// `room`, it gets the offset and old value of each.
     fn kernel::replace(old: &mut [u8], new: &[u8], changes: &mut Vec<(u32, u8)>, room: usize) -> usize;
     /// Gives each position the value it has if every quiet move draws.
     fn kernel::first_guess(values: &mut [u8], exits: &[u8]) -> ();
+    /// With quiet distances: turns the best exit of each position into its value.
+    fn quiet::take_exits(codes: &mut [u8]) -> ();
+    /// Turns the best exit of each position into its value if every quiet move draws.
+    fn quiet::guess_in_place(exits: &mut [u8]) -> ();
+    /// Keeps two bits of each exit.
+    fn quiet::fold_exits(folded: &mut [u8], exits: &[u8]) -> ();
+    /// `guess_in_place` for exits that were folded.
+    fn quiet::unfold_guesses(values: &mut [u8], folded: &[u8]) -> ();
+    /// Turns the best quiet move of each position into its value, given its `old` one.
+    fn quiet::step_back(best: &mut [u8], old: &[u8], horizon: Horizon) -> ();
+    /// Makes safe draws plain ones, and says whether any code hides its distance.
+    fn quiet::conclude(codes: &mut [u8], horizon: Horizon) -> bool;
     /// Transposes a matrix. `to` needs room for `columns` rounded up to 16 rows.
     fn transpose::transpose(to: &mut [u8], from: &[u8], rows: usize, columns: usize) -> ();
-    /// Splits whole lines of codes into outcomes and half depths, and says how many are decided.
-    /// `halves` needs room for every code.
-    fn pages::pack(codes: &[u8], outcomes: &mut [u8], halves: &mut [u8]) -> usize;
-    /// The reverse of `pack`. `codes` needs room for the last line in full.
+    /// Turns whole lines of codes into outcomes, two bits each.
+    fn pages::pack_outcomes(codes: &[u8], outcomes: &mut [u8]) -> ();
+    /// Lists the steps of the decided codes of whole lines, and counts them. `list` needs room for
+    /// every code.
+    fn pages::pack_steps(codes: &[u8], list: &mut [u8]) -> usize;
+    /// The codes of these outcomes, with no steps. `codes` needs room for four to a byte.
+    fn pages::unpack_outcomes(codes: &mut [u8], outcomes: &[u8]) -> ();
+    /// The codes of these outcomes and steps. `codes` needs room for the last line in full.
     fn pages::unpack(codes: &mut [u8], outcomes: &[u8], halves: &[u8]) -> ();
     /// Counts codes.
     fn pages::tally(codes: &[u8]) -> Tally;

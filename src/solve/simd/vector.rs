@@ -62,7 +62,7 @@ pub trait Vector: Copy {
     #[inline(always)]
     fn prefetch(_line: *const u8) {}
 
-    /// Moves the bytes under 128 to the start of `out`, and counts them.
+    /// MoveSet the bytes under 128 to the start of `out`, and counts them.
     #[inline(always)]
     fn compress(line: &[u8; LINE], out: &mut [u8; LINE]) -> usize {
         let mut count = 0;

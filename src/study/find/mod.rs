@@ -11,9 +11,8 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use crate::index::TableId;
-use crate::probe::missing;
-use crate::store::{Folder, Part, page_count};
-use crate::{Error, Move, Outcome, Position, Result, Rules, Tablebase, Value};
+use crate::store::{Folder, Table, missing, missing_distances, page_count};
+use crate::{Distance, Error, Move, Outcome, Position, Result, Rules, Tablebase, Value};
 use scan::{Hit, Scan};
 
 /// A batch holds at most this many pages a thread. The first are smaller, to answer at once.
@@ -80,22 +79,12 @@ impl<'a> Finder<'a> {
         query: &'a Query,
     ) -> Result<Finder<'a>> {
         let rules = tablebase.rules();
-        let wdl = folder.open(table, Part::Wdl)?;
-        let wdl = wdl.ok_or_else(|| missing(rules, table))?;
-        let depth = folder.open(table, Part::Depth)?;
-        match &depth {
-            Some(depth) => depth.expect_partner(&wdl)?,
-            None if query.deepest || query.plies.is_some() => {
-                let mut error = missing(rules, table);
-                if let Error::Missing { table, .. } = &mut error {
-                    table.push_str(".depth");
-                }
-                return Err(error);
-            }
-            None => {}
+        let opened = Table::open(folder, table)?.ok_or_else(|| missing(rules, table))?;
+        if !opened.knows(Distance::End)? && (query.deepest || query.plies.is_some()) {
+            return Err(missing_distances(rules, table, Distance::End));
         }
         Ok(Finder {
-            scan: Scan::new(wdl, depth, tablebase, query)?,
+            scan: Scan::new(opened, tablebase, query)?,
             pages: page_count(table),
         })
     }

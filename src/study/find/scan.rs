@@ -7,8 +7,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{Found, Query, Zugzwang, problems};
 use crate::index::ring::RINGS;
 use crate::index::{Matrix, TableId};
-use crate::store::{Depths, Outcomes, TableFile, page_slots};
-use crate::{Error, Outcome, Position, Result, Side, Tablebase, Value};
+use crate::store::{Distances, Outcomes, Table, page_slots};
+use crate::{Distance, Error, Outcome, Position, Result, Side, Tablebase, Value};
 
 /// A position that meets the conditions, and the lot that it drew for a sample.
 pub(super) struct Hit {
@@ -36,8 +36,7 @@ pub(super) struct Scan<'a> {
     pub query: &'a Query,
     tablebase: &'a Tablebase,
     table: TableId,
-    wdl: TableFile,
-    depth: Option<TableFile>,
+    opened: Table,
     /// By outcome, whether it can meet the conditions.
     outcomes: [bool; 3],
     plies: Option<RangeInclusive<u16>>,
@@ -45,13 +44,8 @@ pub(super) struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(
-        wdl: TableFile,
-        depth: Option<TableFile>,
-        tablebase: &'a Tablebase,
-        query: &'a Query,
-    ) -> Result<Scan<'a>> {
-        let table = wdl.header().table;
+    pub fn new(opened: Table, tablebase: &'a Tablebase, query: &'a Query) -> Result<Scan<'a>> {
+        let table = opened.id();
         if query.zugzwang.is_some() && !query.suits(table, tablebase.rules()) {
             return Err(Error::Input(format!(
                 "table {table} has no zugzwangs in {}: with no-return on, its hands allow only \
@@ -75,8 +69,7 @@ impl<'a> Scan<'a> {
             query,
             tablebase,
             table,
-            wdl,
-            depth,
+            opened,
             outcomes,
             plies: query.plies.clone(),
             lottery: None,
@@ -91,15 +84,18 @@ impl<'a> Scan<'a> {
 
     /// Takes only the deepest positions, if the header says how deep they are.
     pub fn narrow_to_known_deepest(&mut self) -> bool {
-        let (query, stats) = (self.query, self.wdl.header().stats);
+        let Ok(Some(header)) = self.opened.summary(Distance::End) else {
+            return false;
+        };
+        let (query, stats) = (self.query, header.stats);
         if query.plies.is_some() || query.zugzwang.is_some() || query.only_move {
             return false;
         }
         let wanted = |outcome: Outcome, plies: Option<u16>| {
             plies.filter(|_| self.outcomes[outcome as usize])
         };
-        let win = wanted(Outcome::Win, stats.deepest_win);
-        let deepest = win.max(wanted(Outcome::Loss, stats.deepest_loss));
+        let win = wanted(Outcome::Win, stats.longest_win);
+        let deepest = win.max(wanted(Outcome::Loss, stats.longest_loss));
         self.narrow(deepest.map_or(u16::MAX..=u16::MAX, |plies| plies..=plies));
         true
     }
@@ -123,15 +119,12 @@ impl<'a> Scan<'a> {
 
     /// The page's positions that meet the conditions; of a sample, enough of the lowest lots.
     pub fn page(&self, page: usize) -> Result<Vec<Hit>> {
-        let outcomes = self.wdl.outcomes(page)?;
-        let read_depths = || (self.depth.as_ref()).map(|file| file.depths(page, &outcomes));
+        let outcomes = self.opened.outcomes(page)?;
+        let read_depths = || self.opened.distances(Distance::End, page, &outcomes);
         let mut depths = None;
         if let Some(plies) = &self.plies {
-            depths = read_depths().transpose()?;
-            if !depths
-                .as_ref()
-                .is_some_and(|depths| may_hold(depths, plies))
-            {
+            depths = read_depths()?;
+            if !depths.as_ref().is_some_and(|depths| depths.may_hold(plies)) {
                 return Ok(Vec::new());
             }
         }
@@ -146,11 +139,9 @@ impl<'a> Scan<'a> {
                 continue;
             };
             if depths.is_none() && outcome != Outcome::Draw {
-                depths = read_depths().transpose()?;
+                depths = read_depths()?;
             }
-            let plies = depths
-                .as_ref()
-                .and_then(|page| page.plies(&outcomes, offset));
+            let plies = depths.as_ref().and_then(|page| page.get(&outcomes, offset));
             found.value = plies.map_or(found.value, Value::in_plies);
             hits.push(Hit { found, lot });
             if self
@@ -167,10 +158,10 @@ impl<'a> Scan<'a> {
         &self,
         page: usize,
         outcomes: &Outcomes,
-        depths: Option<&Depths>,
+        depths: Option<&Distances>,
     ) -> Vec<Candidate> {
         let (layout, slots) = (self.table.layout(), page_slots(self.table, page));
-        let bounds = depths.map(Depths::contents).zip(self.plies.as_ref());
+        let bounds = depths.zip(self.plies.as_ref());
         let (mut candidates, mut decided) = (Vec::new(), 0);
         for (number, run) in layout.runs(slots.clone()) {
             let matrix = &layout.matrices()[number];
@@ -179,9 +170,10 @@ impl<'a> Scan<'a> {
                 let (offset, slot) = (first + step, run.slot + step as u64);
                 let outcome = outcomes.get(offset);
                 let mut fits = self.outcomes[outcome as usize];
-                if let Some((halves, plies)) = bounds {
-                    let half = halves.get(decided).map_or(0, |&half| u16::from(half));
-                    fits &= plies.contains(&(2 * half + u16::from(outcome == Outcome::Win)));
+                if let Some((depths, plies)) = bounds {
+                    fits &= depths
+                        .nth(decided, outcome)
+                        .is_some_and(|depth| plies.contains(&depth));
                     decided += usize::from(outcome != Outcome::Draw);
                 }
                 let mut lot = 0;
@@ -231,11 +223,4 @@ impl<'a> Scan<'a> {
 /// Whether some of a matrix's slots may repeat a position that ranks elsewhere.
 fn has_surplus(matrix: &Matrix) -> bool {
     matrix.is_square() || RINGS.middles[matrix.middle].fixing.count_ones() > 1
-}
-
-/// Whether a page may hold one of these depths. It has no early exit, so that it is vectorised.
-fn may_hold(depths: &Depths, plies: &RangeInclusive<u16>) -> bool {
-    let [least, most] = [plies.start(), plies.end()].map(|plies| (plies / 2).min(255) as u8);
-    let halves = depths.contents().iter();
-    halves.fold(false, |seen, half| seen | (least..=most).contains(half))
 }

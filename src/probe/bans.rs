@@ -6,14 +6,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pages::Pages;
-use crate::store::Part;
-use crate::{Error, Outcome, Position, Result, Value};
+use super::pages::{Detail, Pages};
+use crate::index::TableId;
+use crate::{Distance, Error, Outcome, Position, Result, Value};
 
 /// A value as a number: `WON - n` for a win in `n` plies, its negative for a loss, 0 for a draw.
 /// As a bound, 1 stands for any win and -1 for any loss.
-type Score = i32;
-const WON: Score = 1 << 16;
+type Worth = i32;
+const WON: Worth = 1 << 16;
+
+const DEPTH: Detail = Detail::With(Distance::End);
 
 /// The memo starts afresh past this many positions, so that a long batch takes bounded memory.
 const MOST_REMEMBERED: usize = 1 << 18;
@@ -21,8 +23,8 @@ const MOST_REMEMBERED: usize = 1 << 18;
 /// The least and the most that a score can be.
 #[derive(Clone, Copy, Debug)]
 struct Bounds {
-    least: Score,
-    most: Score,
+    least: Worth,
+    most: Worth,
 }
 
 impl Bounds {
@@ -33,7 +35,7 @@ impl Bounds {
     };
 
     fn of(value: Value) -> Bounds {
-        let plies = value.plies().map(Score::from);
+        let plies = value.plies().map(Worth::from);
         let (least, most) = match (value.outcome(), plies) {
             (Outcome::Win, Some(plies)) => (WON - plies, WON - plies),
             (Outcome::Win, None) => (1, WON - 1),
@@ -46,7 +48,7 @@ impl Bounds {
 
     /// The bounds of the move that led to a position with these.
     fn one_ply_earlier(self) -> Bounds {
-        let earlier = |score: Score| match score {
+        let earlier = |score: Worth| match score {
             -1..=1 => -score,
             _ => score.signum() - score,
         };
@@ -63,13 +65,13 @@ impl Bounds {
         }
     }
 
-    fn settle(self, target: Score) -> bool {
+    fn settle(self, target: Worth) -> bool {
         self.least >= target || self.most < target
     }
 }
 
 /// A move reaches `target` exactly if the position after it fails to reach this.
-fn target_of_reply(target: Score) -> Score {
+fn target_of_reply(target: Worth) -> Worth {
     match target {
         0 | 1 => 1 - target,
         2.. => -target,
@@ -96,30 +98,38 @@ pub(super) fn is_plain(position: &Position) -> bool {
 }
 
 /// A search, whose memo serves any number of positions.
-pub(super) struct Search<'a> {
+pub(super) struct BanSearch<'a> {
     pages: &'a Pages,
     memo: FxHashMap<Position, Bounds>,
 }
 
-impl Search<'_> {
-    pub fn new(pages: &Pages) -> Search<'_> {
-        Search {
+impl BanSearch<'_> {
+    pub fn new(pages: &Pages) -> BanSearch<'_> {
+        BanSearch {
             pages,
             memo: FxHashMap::default(),
         }
     }
 
-    /// The value of a position that is not over: its outcome, and with `Part::Depth` its depth
-    /// unless that needs a `.depth` file that is missing.
-    pub fn value(&mut self, position: &Position, part: Part) -> Result<Value> {
+    /// The value of a position that is not over, with those distances of `detail` whose files are
+    /// there. Its idle bans must have been dropped.
+    pub fn value(&mut self, position: &Position, detail: Detail) -> Result<Value> {
         if self.memo.len() > MOST_REMEMBERED {
             self.memo.clear();
         }
         let mut value = Value::DRAW;
         let searched = self.outcome(position).and_then(|outcome| {
             value = Value::without_depth(outcome);
-            if part == Part::Depth && outcome != Outcome::Draw {
-                value = self.depth(position, outcome)?;
+            if outcome == Outcome::Draw {
+                return Ok(());
+            }
+            if detail.includes(Distance::Capture)
+                && let Some(quiet) = self.quiet(position, outcome)?
+            {
+                value = value.with(Distance::Capture, quiet);
+            }
+            if detail.includes(Distance::End) && !position.rules().rule_set().has_clock() {
+                value = value.with(Distance::End, self.depth(position, outcome)?);
             }
             Ok(())
         });
@@ -129,8 +139,58 @@ impl Search<'_> {
         }
     }
 
+    /// The quiet distance of a won or lost position, if its tables have them. Two quiet plies end
+    /// every ban, so this looks no further.
+    fn quiet(&mut self, position: &Position, outcome: Outcome) -> Result<Option<u16>, Stop> {
+        let mut moves: Vec<_> = position.legal_moves().collect();
+        let after = |mv| position.play_unchecked(mv);
+        if position.capture_pending() {
+            let captures = moves.iter().map(|&mv| after(mv));
+            let next = captures
+                .filter(|next| next.game_over().is_none())
+                .find_map(|next| TableId::of(&next));
+            let known = next.map_or(Ok(true), |next| {
+                self.pages.shelf.knows(next, Distance::Capture)
+            })?;
+            return Ok(known.then_some(0));
+        }
+        if !self
+            .pages
+            .shelf
+            .knows(self.pages.locate(position)?.table, Distance::Capture)?
+        {
+            return Ok(None);
+        }
+        // A winning capture is the quickest win, and a losing one never the slowest loss.
+        for mv in moves.extract_if(.., |mv| !mv.is_quiet()) {
+            if outcome == Outcome::Win && self.test(&after(mv), 0)?.most < 0 {
+                return Ok(Some(0));
+            }
+        }
+        let mut distances = Vec::new();
+        for next in moves.into_iter().map(after) {
+            let detail = Detail::With(Distance::Capture);
+            let reply = match next.game_over() {
+                Some(end) => end,
+                None if is_plain(&next) => {
+                    self.pages.value(&next, self.pages.locate(&next)?, detail)?
+                }
+                None => self.value(&next, detail)?,
+            };
+            match reply.quiet() {
+                _ if reply.outcome() != -outcome => {}
+                Some(quiet) => distances.push(quiet + 1),
+                None => return Ok(None),
+            }
+        }
+        Ok(match outcome {
+            Outcome::Win => distances.into_iter().min(),
+            _ => distances.into_iter().max().or(Some(0)),
+        })
+    }
+
     fn outcome(&mut self, position: &Position) -> Result<Outcome, Stop> {
-        let likely_won = self.unbanned(position, Part::Wdl)? > 0;
+        let likely_won = self.unbanned(position, Detail::Outcome)? > 0;
         let mut bounds = Bounds::IN_PLAY;
         for target in if likely_won { [1, 0] } else { [0, 1] } {
             if !bounds.settle(target) {
@@ -144,30 +204,30 @@ impl Search<'_> {
         })
     }
 
-    fn depth(&mut self, position: &Position, outcome: Outcome) -> Result<Value, Stop> {
+    fn depth(&mut self, position: &Position, outcome: Outcome) -> Result<u16, Stop> {
         let mut bounds = Bounds::of(Value::without_depth(outcome)).narrowed(Bounds::IN_PLAY);
-        let mut target = self.unbanned(position, Part::Depth)?;
+        let mut target = self.unbanned(position, DEPTH)?;
         while bounds.least < bounds.most {
             target = target.clamp(bounds.least + 1, bounds.most);
             bounds = bounds.narrowed(self.test(position, target)?);
         }
         // Only tables that contradict each other could leave the bounds on no depth.
-        let value = u16::try_from(WON - bounds.least.abs()).map(Value::in_plies);
-        (value.ok().filter(|value| value.outcome() == outcome)).ok_or(Stop::NoDepths)
+        let plies = u16::try_from(WON - bounds.least.abs()).ok();
+        (plies.filter(|&plies| Value::in_plies(plies).outcome() == outcome)).ok_or(Stop::NoDepths)
     }
 
     /// The score that the position would have without its bans: most often it is the true one.
-    fn unbanned(&self, position: &Position, part: Part) -> Result<Score> {
+    fn unbanned(&self, position: &Position, detail: Detail) -> Result<Worth> {
         if position.capture_pending() {
             return Ok(0);
         }
         let slot = self.pages.locate(position)?;
-        let bounds = Bounds::of(self.pages.value_of(position, slot, part)?);
+        let bounds = Bounds::of(self.pages.value(position, slot, detail)?);
         Ok(0.clamp(bounds.least, bounds.most))
     }
 
     /// Bounds that settle whether the position's score is at least `target`.
-    fn test(&mut self, position: &Position, target: Score) -> Result<Bounds, Stop> {
+    fn test(&mut self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
         let mut bounds = self.without_search(position, target)?;
         if !bounds.settle(target) {
             bounds = bounds.narrowed(self.test_moves(position, target)?);
@@ -176,7 +236,7 @@ impl Search<'_> {
         Ok(bounds)
     }
 
-    fn test_moves(&mut self, position: &Position, target: Score) -> Result<Bounds, Stop> {
+    fn test_moves(&mut self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
         let reply_target = target_of_reply(target);
         // Where the waiting side alone is banned, the table has said that every move would fail
         // without that ban. So the moves that end it need no look-up.
@@ -222,20 +282,20 @@ impl Search<'_> {
     }
 
     /// Orders positions by their scores without bans, the worst for their mover first.
-    fn likeliest_first(&self, positions: Vec<Position>, target: Score) -> Result<Vec<Position>> {
-        let part = match target {
-            0 | 1 => Part::Wdl,
-            _ => Part::Depth,
+    fn likeliest_first(&self, positions: Vec<Position>, target: Worth) -> Result<Vec<Position>> {
+        let detail = match target {
+            0 | 1 => Detail::Outcome,
+            _ => DEPTH,
         };
         let mut scored = (positions.into_iter())
-            .map(|position| Ok((self.unbanned(&position, part)?, position)))
+            .map(|position| Ok((self.unbanned(&position, detail)?, position)))
             .collect::<Result<Vec<_>>>()?;
         scored.sort_by_key(|&(score, _)| score);
         Ok(scored.into_iter().map(|(_, position)| position).collect())
     }
 
     /// What the rules, the memo and the position's own table say. It settles a plain position.
-    fn without_search(&self, position: &Position, target: Score) -> Result<Bounds, Stop> {
+    fn without_search(&self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
         if let Some(value) = position.game_over() {
             return Ok(Bounds::of(value));
         }
@@ -262,10 +322,10 @@ impl Search<'_> {
     }
 
     /// Bounds that settle `target` for the position without its bans.
-    fn in_table(&self, position: &Position, target: Score) -> Result<Bounds, Stop> {
+    fn in_table(&self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
         let slot = self.pages.locate(position)?;
-        for part in [Part::Wdl, Part::Depth] {
-            let bounds = Bounds::of(self.pages.value_of(position, slot, part)?);
+        for detail in [Detail::Outcome, DEPTH] {
+            let bounds = Bounds::of(self.pages.value(position, slot, detail)?);
             if bounds.settle(target) {
                 return Ok(bounds);
             }

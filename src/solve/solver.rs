@@ -1,0 +1,123 @@
+//! What every stage shares: the rules, the kernel, and a workspace for each thread.
+
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::code::Scale;
+use super::item::Item;
+use super::pass::{Pass, Workspace};
+use super::simd::Kernel;
+use super::slab::{Pool, Slab};
+use crate::game::RuleSet;
+use crate::index::ring::{RINGS, Ring};
+use crate::index::{Layout, Matrix, TableId};
+use crate::{Distance, Result};
+
+/// Where the solver gets its inputs and its memory.
+pub trait Supply {
+    /// A finished table or ban set.
+    fn load(&mut self, item: Item) -> Result<Arc<Slab>>;
+    /// Room for one, holding any bytes.
+    fn blank(&mut self, item: Item) -> Result<Slab>;
+    /// Fails if the work is to stop.
+    fn carry_on(&self) -> Result<()>;
+}
+
+/// Solves tables under one rule set, on the current rayon pool.
+pub struct Solver {
+    pub(super) rules: RuleSet,
+    pub(super) distance: Distance,
+    pub(super) kernel: Kernel,
+    workspaces: Vec<Mutex<Workspace>>,
+}
+
+impl Solver {
+    /// A solver with scratch memory from `pool` for each thread of the current rayon pool.
+    pub fn new(rules: RuleSet, distance: Distance, kernel: Kernel, pool: &Pool) -> Result<Solver> {
+        let workspaces = (0..rayon::current_num_threads())
+            .map(|_| Workspace::new(pool).map(Mutex::new))
+            .collect::<Result<_>>()?;
+        Ok(Solver {
+            rules,
+            distance,
+            kernel,
+            workspaces,
+        })
+    }
+
+    /// The kind of distance that it solves.
+    pub fn distance(&self) -> Distance {
+        self.distance
+    }
+
+    pub(super) fn scale(&self, table: TableId) -> Scale {
+        Scale::of(self.rules, table, self.distance)
+    }
+
+    /// The scratch memory that `new` takes for each thread.
+    pub fn bytes_per_thread() -> u64 {
+        Workspace::bytes()
+    }
+
+    /// Runs `task` on a thread's own [`Pass`]. The task must not start parallel work itself.
+    pub(super) fn with_pass<'a, T>(&self, task: impl FnOnce(&mut Pass<'_, 'a>) -> T) -> T {
+        let own = &self.workspaces[rayon::current_thread_index().unwrap_or(0)];
+        let mut workspace = own.lock().unwrap_or_else(PoisonError::into_inner);
+        task(&mut Pass::new(self.kernel, &mut workspace))
+    }
+
+    /// Runs `task` once for the number of each matrix, in parallel.
+    ///
+    /// No stage moves the waiting side's men, so the matrices that agree on those read the same
+    /// few others. One thread takes each such group, and finds its sources in the cache.
+    pub(super) fn each_matrix<'a>(
+        &self,
+        layout: &Layout,
+        task: impl Fn(&mut Pass<'_, 'a>, usize) + Sync,
+    ) {
+        let key = |matrix: &Matrix| {
+            let other = RINGS.middles[matrix.middle].ring.other;
+            let men = |kind: usize| (RINGS.kinds[kind].men.1, RINGS.kinds[kind].men.0);
+            let (outer, inner) = (men(matrix.rows), men(matrix.columns));
+            let (fewer, more) = (outer.min(inner), outer.max(inner));
+            let class = RINGS.orient(Ring { mover: 0, other }).class;
+            ((class, fewer.0), fewer.1, more.1)
+        };
+        let mut order: Vec<_> = layout.matrices().iter().map(key).zip(0..).collect();
+        order.sort_unstable();
+        let mut groups: Vec<_> = order.chunk_by(|a, b| a.0.0 == b.0.0).collect();
+        groups.sort_by_cached_key(|group| {
+            let slots = group
+                .iter()
+                .map(|&(_, n): &(_, usize)| layout.matrices()[n].slots());
+            std::cmp::Reverse(slots.sum::<u64>())
+        });
+        groups.into_iter().par_bridge().for_each(|group| {
+            self.with_pass(|pass| group.iter().for_each(|&(_, number)| task(pass, number)));
+        });
+    }
+}
+
+/// A table's matrices, each behind a lock of its own.
+pub(super) fn locked(slab: &mut Slab) -> Vec<RwLock<&mut [u8]>> {
+    slab.pieces_mut().into_iter().map(RwLock::new).collect()
+}
+
+/// Changes one locked matrix.
+///
+/// A writer that queued could deadlock readers that hold several matrices, so this one retries.
+pub(super) fn write_to<T>(matrix: &RwLock<&mut [u8]>, change: impl FnOnce(&mut [u8]) -> T) -> T {
+    loop {
+        match matrix.try_write() {
+            Ok(mut cells) => return change(&mut cells),
+            Err(std::sync::TryLockError::Poisoned(cells)) => {
+                return change(&mut cells.into_inner());
+            }
+            Err(std::sync::TryLockError::WouldBlock) => {
+                std::thread::sleep(Duration::from_micros(20))
+            }
+        }
+    }
+}
