@@ -95,7 +95,15 @@ impl Context {
 
     /// Reads a position from one argument, or from several if it was typed without quotes.
     pub fn position(&self, words: &[String]) -> Result<Position> {
+        self.warn_of_notation(words);
         self.notation.parse_position(self.rules, &words.join(" "))
+    }
+
+    /// Warns if the points in these arguments may be meant in the other notation.
+    pub fn warn_of_notation(&self, words: &[String]) {
+        if let Some(doubt) = self.notation.doubt(&words.join(" ")) {
+            super::output::note(format_args!("warning: {doubt}"));
+        }
     }
 
     /// `command` followed by the `--db` that was given, if any, ready to paste into a shell.

@@ -34,7 +34,7 @@ pub use notation::Notation;
 pub use point::{Point, Side};
 pub use position::Position;
 pub use position_text::MAX_POSITION_BYTES;
-pub use quote::quote;
+pub use quote::{printable, quote};
 pub use rule_options::RuleOptions;
 pub use rule_set::{FullBoard, NoReturn, RuleSet};
 pub use rules::Rules;

@@ -83,6 +83,32 @@ impl Notation {
         }
     }
 
+    /// A warning if the text is read as grid names but looks like ring names: it has only the six
+    /// names that both use for different points, and in capitals.
+    #[doc(hidden)]
+    pub fn doubt(self, text: &str) -> Option<String> {
+        let pairs = (0..text.len()).filter_map(|at| text.get(at..at + 2));
+        let mut names = pairs.filter(|pair| {
+            Notation::Grid
+                .find_point(pair)
+                .or(Notation::Rings.find_point(pair))
+                .is_some()
+        });
+        let is_shared = |name: &str| RING_NAMES.contains(&name) && self.find_point(name).is_some();
+        let first = names
+            .next()
+            .filter(|name| self == Notation::Grid && is_shared(name))?;
+        let in_rings = Notation::Rings
+            .find_point(first)
+            .filter(|_| names.all(is_shared))?;
+        Some(format!(
+            "{first} is read as the grid's {}, but could be the ring name of {}; give --notation \
+             rings if these are ring names, or write grid names in small letters",
+            first.to_ascii_lowercase(),
+            Notation::Grid.point_name(in_rings),
+        ))
+    }
+
     fn find_point(self, text: &str) -> Option<Point> {
         Point::all().find(|&point| self.point_name(point).eq_ignore_ascii_case(text))
     }

@@ -77,6 +77,11 @@ impl Notation {
                 .copied()
                 .ok_or_else(|| format!("{name}: missing; {FORM}, or start"))
         };
+        if !fields.is_empty() && text.is_ascii() && !begins_with_men(fields[0]) {
+            let forms =
+                format!("{FORM}, as in \"a1,d1,g4 b2,c3,d3 w\", or start, or a Sanmill FEN");
+            return Err(is_not(&text, "a position", &forms));
+        }
         let mut draft = Position::start(rules);
         for side in Side::BOTH {
             let name = format!("{side}'s men");
@@ -134,6 +139,18 @@ impl Notation {
                 is_not(field, "a ban, a count or x", FORM)
             ))
         }
+    }
+}
+
+/// Whether a field begins as a list of points does, if only with a slip, and not as another form.
+fn begins_with_men(field: &str) -> bool {
+    let first = field.split([',', ';', '-']).next().unwrap_or(field);
+    let mut characters = first.chars();
+    match (characters.next(), characters.next()) {
+        (None, _) => {
+            !field.contains(|c: char| c.is_ascii_digit()) || field.contains(char::is_alphabetic)
+        }
+        (Some(letter), second) => letter.is_alphabetic() && second.is_some_and(char::is_numeric),
     }
 }
 

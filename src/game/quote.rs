@@ -9,6 +9,13 @@ pub fn quote(text: &str) -> String {
     format!("\"{}{cut}\"", kept.escape_debug())
 }
 
+/// `text` with a blank for each character that would steer a terminal or turn the line around.
+/// Line ends stay.
+pub fn printable(text: &str) -> String {
+    let turns_text = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| c.is_control() && c != '\n' || turns_text(c), " ")
+}
+
 /// Names the first character of `text` that is not ASCII, and the one it may be mistaken for.
 pub(super) fn foreign_character(text: &str) -> Option<String> {
     let found = text.chars().find(|c| !c.is_ascii())?;

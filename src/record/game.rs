@@ -1,6 +1,6 @@
 //! One game of a record, once it has been replayed.
 
-use crate::{Error, Move, Position, Side};
+use crate::{Error, Move, Position, Rules, Side};
 
 /// A game: its tags, and its main line up to the end or the first fault.
 #[derive(Debug)]
@@ -12,6 +12,8 @@ pub struct Game {
     pub tags: Vec<(String, String)>,
     /// Where play begins. Its rules are the game's.
     pub start: Position,
+    /// The rules that its `Variant` tag and its settings name, if any.
+    pub own_rules: Option<Rules>,
     /// The comments before the first move.
     pub introduction: Vec<Note>,
     /// The main line.
@@ -54,6 +56,20 @@ pub enum Note {
 }
 
 impl Game {
+    pub(super) fn new(line: u32) -> Game {
+        Game {
+            line,
+            tags: Vec::new(),
+            start: Position::start(Rules::default()),
+            own_rules: None,
+            introduction: Vec::new(),
+            plies: Vec::new(),
+            result: None,
+            warnings: Vec::new(),
+            fault: None,
+        }
+    }
+
     /// The value of the tag with this name, in either letter case.
     pub fn tag(&self, name: &str) -> Option<&str> {
         let mut tags = self.tags.iter();

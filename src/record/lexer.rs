@@ -1,84 +1,27 @@
 //! Cutting a record's text into tokens.
 
+use super::token::{GLYPHS, Token, TokenKind};
+use super::words::{self, DASHES, LONGEST_MOVE, SPELT_OUT, is_blank, is_dot};
 use crate::game::{MAX_POSITION_BYTES, quote};
 
-/// The marks that stand for `$1` to `$6`.
-pub const GLYPHS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
 const QUOTES: [char; 4] = ['"', '“', '”', '„'];
-const DASHES: [char; 6] = ['-', '‐', '‑', '–', '—', '−'];
-/// No move is longer, however it is spaced.
-const LONGEST_MOVE: usize = 32;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind<'a> {
-    /// A tag's name and its value, still escaped.
-    Tag(&'a str, &'a str),
-    /// A position or FEN at the start of a line.
-    Position(&'a str),
-    /// A move number with its dots.
-    Number(&'a str),
-    /// A move, or any other text.
-    Word(&'a str),
-    Glyph(u8),
-    Comment(&'a str),
-    Open,
-    Close,
-    Result(&'static str),
-    /// Text that cannot be read, and why.
-    Fault(String),
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
-    pub kind: Kind<'a>,
-    pub line: u32,
-}
 
 #[derive(Clone)]
 pub(super) struct Lexer<'a> {
     rest: &'a str,
     line: u32,
     at_line_start: bool,
+    /// Whether the rest of the line may be a remark: at its start, or after its first result.
+    may_be_prose: bool,
+    line_has_result: bool,
+    /// Whether `;` has stood between moves on this line, as in a spreadsheet's rows.
+    line_has_cells: bool,
     /// How many variations are open, which tells `2)` as a move number from the end of one.
     open: usize,
 }
 
-/// Blanks include what spreadsheets, joined files and old editors leave between moves.
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | '"' | '\u{FEFF}' | '\u{200B}' | '\u{1A}')
-}
-
 fn ends_word(c: char) -> bool {
     is_blank(c) || matches!(c, '{' | '}' | '(' | ')' | '[' | ';' | '!' | '?' | '$')
-}
-
-fn is_dot(c: char) -> bool {
-    matches!(c, '.' | '…')
-}
-
-/// A word without its blanks, and with the plain forms of what word processors replace.
-pub(super) fn plain(word: &str) -> String {
-    let kept = word.chars().filter(|c| !c.is_whitespace());
-    kept.take(2 * LONGEST_MOVE)
-        .map(|c| match c {
-            '×' => 'x',
-            _ if DASHES.contains(&c) => '-',
-            _ => c,
-        })
-        .collect()
-}
-
-fn result(word: &str) -> Option<&'static str> {
-    if !word.starts_with(['0', '1', '½', '*']) {
-        return None;
-    }
-    match plain(word).as_str() {
-        "1-0" | "1:0" => Some("1-0"),
-        "0-1" | "0:1" => Some("0-1"),
-        "1/2-1/2" | "1/2" | "½-½" | "½:½" | "½" => Some("1/2-1/2"),
-        "*" => Some("*"),
-        _ => None,
-    }
 }
 
 impl<'a> Lexer<'a> {
@@ -87,6 +30,9 @@ impl<'a> Lexer<'a> {
             rest: text,
             line: 1,
             at_line_start: true,
+            may_be_prose: true,
+            line_has_result: false,
+            line_has_cells: false,
             open: 0,
         }
     }
@@ -111,107 +57,163 @@ impl<'a> Lexer<'a> {
         self.advance_until(|c| c == '\n')
     }
 
-    fn token(&mut self, first: char, after_blank: bool) -> Kind<'a> {
+    /// The start of the line, up to any of `ends`, unless that is longer than any position.
+    fn line_before(&self, ends: &str) -> Option<&'a str> {
+        let mut characters = self.rest.char_indices();
+        let end =
+            characters.find(|&(at, c)| at > MAX_POSITION_BYTES || c == '\n' || ends.contains(c));
+        let end = end.map_or(self.rest.len(), |(at, _)| at);
+        (end <= MAX_POSITION_BYTES).then(|| &self.rest[..end])
+    }
+
+    /// Passes over what stands between tokens, and returns how many line ends that has.
+    fn skip_separators(&mut self) -> u32 {
+        let first_line = self.line;
+        loop {
+            let line = self.line;
+            let after_blank = !self.advance_until(|c| !is_blank(c)).is_empty();
+            if self.line > line {
+                (self.at_line_start, self.may_be_prose) = (true, true);
+                (self.line_has_result, self.line_has_cells) = (false, false);
+            }
+            // Mail and forums quote each line with `>`.
+            let quotes = self.at_line_start && self.rest.starts_with('>');
+            if !quotes && !self.semicolon_separates(after_blank) {
+                return self.line - first_line;
+            }
+            self.line_has_cells |= !quotes;
+            self.advance(1);
+        }
+    }
+
+    /// Reading `a1;b2;d1` or `1. a1 b2; 2. d1` as moves and a comment would drop most of a game.
+    fn semicolon_separates(&self, after_blank: bool) -> bool {
+        let Some(after) = self.rest.strip_prefix(';') else {
+            return false;
+        };
+        let (cell, rest) = after.split_at(after.find([';', '\n']).unwrap_or(after.len()));
+        let has_more_cells = rest.starts_with(';');
+        let is_in_a_row = match self.at_line_start {
+            true => has_more_cells && cell.starts_with(|c: char| c.is_alphanumeric() || c == '"'),
+            false => has_more_cells || !after_blank,
+        };
+        (self.line_has_cells || is_in_a_row) && words::is_only_moves(cell)
+    }
+
+    fn token(&mut self, first: char) -> TokenKind<'a> {
         match first {
             '[' => self.tag(),
             '{' => self.comment(),
-            ';' => self.semicolon(after_blank),
-            '#' | '%' => Kind::Comment(&self.rest_of_line()[1..]),
+            ';' | '#' | '%' => TokenKind::LineComment(self.rest_of_line()),
             '(' => {
                 self.advance(1);
                 self.open += 1;
-                Kind::Open
+                TokenKind::Open
             }
             ')' => {
                 self.advance(1);
                 self.open = self.open.saturating_sub(1);
-                Kind::Close
+                TokenKind::Close
             }
             '}' => {
                 self.advance(1);
-                Kind::Fault("\"}\" closes no comment; comments do not nest".into())
+                TokenKind::Fault("\"}\" closes no comment; comments do not nest".into())
             }
             '!' | '?' | '$' => self.glyph(first),
             _ => (self.position())
+                .or_else(|| self.closing())
+                .or_else(|| self.prose())
                 .or_else(|| self.number())
                 .unwrap_or_else(|| self.word()),
         }
     }
 
-    fn tag(&mut self) -> Kind<'a> {
+    fn tag(&mut self) -> TokenKind<'a> {
         self.open = 0;
         match split_tag(self.rest) {
             Some((name, value, after)) => {
                 self.advance(self.rest.len() - after.len());
-                Kind::Tag(name, value)
+                TokenKind::Tag(name, value)
             }
-            None => Kind::Fault(format!(
+            None => TokenKind::Fault(format!(
                 "{} is not a tag; write [Name \"value\"] on one line, or a comment in {{ }}",
                 quote(self.rest_of_line())
             )),
         }
     }
 
-    fn comment(&mut self) -> Kind<'a> {
+    fn comment(&mut self) -> TokenKind<'a> {
         match self.rest.find('}') {
-            Some(end) => Kind::Comment(&self.advance(end + 1)[1..end]),
+            Some(end) => TokenKind::Comment(&self.advance(end + 1)[1..end]),
             None => {
                 self.stop();
-                Kind::Fault("the comment that \"{\" opens here is never closed; add \"}\"".into())
+                TokenKind::Fault(
+                    "the comment that \"{\" opens here is never closed; add \"}\"".into(),
+                )
             }
         }
     }
 
-    /// Reading `a1;b2;d1` as a move and a comment would drop most of a game unseen.
-    fn semicolon(&mut self, after_blank: bool) -> Kind<'a> {
-        let comment = &self.rest_of_line()[1..];
-        let is_move = |word: &str| {
-            word.len() <= 8 && word.ends_with(|c: char| c.is_ascii_digit() || c == '.')
-        };
-        let mut words = (comment.split(|c| c == ';' || is_blank(c)))
-            .filter(|word| !word.is_empty())
-            .peekable();
-        let separates = !after_blank || comment.contains(';');
-        if separates && words.peek().is_some() && words.all(|w| is_move(w) || w == "*") {
-            let cause = "\";\" begins a comment, but only moves follow it; separate moves with \
-                         blanks or commas, or put the comment in { }";
-            return Kind::Fault(cause.into());
-        }
-        Kind::Comment(comment)
+    fn closing(&mut self) -> Option<TokenKind<'a>> {
+        let length = words::closing_length(self.rest).filter(|_| self.open == 0)?;
+        Some(TokenKind::Closing(self.advance(length)))
     }
 
-    fn glyph(&mut self, first: char) -> Kind<'a> {
+    /// A line with no move in it: a setting, or else a title or remark.
+    fn prose(&mut self) -> Option<TokenKind<'a>> {
+        if !self.may_be_prose || self.open > 0 {
+            return None;
+        }
+        let line = self.line_before("{")?;
+        let kind = match words::setting(line).filter(|_| self.at_line_start) {
+            Some((name, value)) => TokenKind::Tag(name, value),
+            None if words::is_prose(line) && !line.contains("\"]") => TokenKind::Prose(line),
+            None => return None,
+        };
+        self.advance(line.len());
+        Some(kind)
+    }
+
+    fn glyph(&mut self, first: char) -> TokenKind<'a> {
         if first != '$' {
             let marks = self.advance_until(|c| c != '!' && c != '?');
             let known = GLYPHS
                 .iter()
                 .position(|&g| g == &marks[..marks.len().min(2)]);
-            return Kind::Glyph(known.map_or(0, |index| index as u8 + 1));
+            return TokenKind::Glyph(known.map_or(0, |index| index as u8 + 1));
         }
         self.advance(1);
         match self.advance_until(|c| !c.is_ascii_digit()).parse() {
-            Ok(code) => Kind::Glyph(code),
-            Err(_) => Kind::Fault("\"$\" takes a number from 0 to 255".into()),
+            Ok(code) => TokenKind::Glyph(code),
+            Err(_) => TokenKind::Fault("\"$\" takes a number from 0 to 255".into()),
         }
     }
 
     /// A FEN begins with its board, and our notation has the turn as its third field.
-    fn position(&mut self) -> Option<Kind<'a>> {
+    fn position(&mut self) -> Option<TokenKind<'a>> {
         if !self.at_line_start || self.open > 0 {
             return None;
         }
-        let mut ends = self.rest.char_indices();
-        let end = ends.find(|&(at, c)| at > MAX_POSITION_BYTES || "\n{(;#".contains(c));
-        let line = &self.rest[..end.map_or(self.rest.len(), |(at, _)| at)];
-        let mut words = line.split_whitespace();
-        let first = words.next()?;
+        let line = self.line_before("{(;#")?;
+        let mut fields = line.split_whitespace();
+        let first = fields.next()?;
         let is_turn = |word: &str| {
             let turns = ["w", "b", "white", "black"];
             turns.iter().any(|turn| turn.eq_ignore_ascii_case(word))
         };
         let is_fen = first.len() > 16 && first.contains('/') && first.contains(['*', '@']);
-        let is_men = first == "-" || first.ends_with(|c: char| c.is_ascii_digit());
-        if !(is_fen || is_men && words.nth(1).is_some_and(is_turn)) {
+        let is_men = first == "-"
+            || words::holds_move(first) && first.ends_with(|c: char| c.is_ascii_digit());
+        if !(is_fen || is_men && fields.nth(1).is_some_and(is_turn)) {
+            return None;
+        }
+        // `a1 b2 black resigns` is a game.
+        if line
+            .split_whitespace()
+            .nth(3)
+            .and_then(words::closing_length)
+            .is_some()
+        {
             return None;
         }
         let fields = line.split_inclusive(char::is_whitespace);
@@ -221,28 +223,33 @@ impl<'a> Lexer<'a> {
         if self.rest.starts_with("moves") {
             self.advance("moves".len());
         }
-        Some(Kind::Position(text.trim()))
+        Some(TokenKind::Position(text.trim()))
     }
 
-    /// `12.`, `12...`, a lone `...` or `12)`.
-    fn number(&mut self) -> Option<Kind<'a>> {
+    /// `12.`, `12...`, a lone `...`, `12)` or `12:`.
+    fn number(&mut self) -> Option<TokenKind<'a>> {
         let after_digits = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
-        let after = match after_digits.strip_prefix(')') {
-            Some(after) if self.open == 0 => after,
+        let has_digits = after_digits.len() < self.rest.len();
+        let after = match after_digits.split_at_checked(1) {
+            Some((")", after)) if self.open == 0 => after,
+            Some((":", after)) if has_digits && !after.starts_with(char::is_numeric) => after,
             _ => after_digits.trim_start_matches(is_dot),
         };
         (after.len() < after_digits.len())
-            .then(|| Kind::Number(self.advance(self.rest.len() - after.len())))
+            .then(|| TokenKind::Number(self.advance(self.rest.len() - after.len())))
     }
 
-    /// A word, which runs on over the blanks in `d2 - d1` and `x b2`.
-    fn word(&mut self) -> Kind<'a> {
+    /// A word, which runs on over the blanks in `d2 - d1`, `x b2` and `Place to a1`.
+    fn word(&mut self) -> TokenKind<'a> {
         let start = self.rest;
         let taken = |lexer: &Lexer| &start[..start.len() - lexer.rest.len()];
+        let mut spelt_out = SPELT_OUT.iter().map(|&(words, _)| words);
+        let words = spelt_out.find(|words| words::strip_prefix_in_any_case(start, words).is_some());
+        self.advance(words.map_or(0, str::len));
         self.advance_until(ends_word);
         while taken(self).len() < LONGEST_MOVE {
             let next = self.rest.trim_start_matches([' ', '\t', '\u{A0}']);
-            let joins = taken(self).ends_with(['x', 'X', '×'])
+            let joins = taken(self).ends_with(['x', 'X', '×', '>'])
                 || taken(self).ends_with(DASHES)
                 || next.starts_with(DASHES);
             if !joins || next.is_empty() || next.starts_with(ends_word) {
@@ -252,7 +259,7 @@ impl<'a> Lexer<'a> {
             self.advance_until(ends_word);
         }
         let word = taken(self);
-        result(word).map_or(Kind::Word(word), Kind::Result)
+        words::result(word).map_or(TokenKind::Word(word), TokenKind::Result)
     }
 }
 
@@ -284,11 +291,17 @@ impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        let blanks = self.advance_until(|c| !is_blank(c));
-        self.at_line_start |= blanks.contains('\n');
+        let follows_blank_line = self.skip_separators() > 1;
         let (first, line) = (self.rest.chars().next()?, self.line);
-        let kind = self.token(first, self.at_line_start || !blanks.is_empty());
+        let kind = self.token(first);
+        let is_result = matches!(kind, TokenKind::Result(_));
+        self.may_be_prose = is_result && !self.line_has_result;
+        self.line_has_result |= is_result;
         self.at_line_start = false;
-        Some(Token { kind, line })
+        Some(Token {
+            kind,
+            line,
+            follows_blank_line,
+        })
     }
 }

@@ -5,15 +5,23 @@
 mod encoding;
 mod game;
 mod lexer;
+mod main_line;
+mod numbering;
 mod replay;
+mod settings;
+mod spelling;
 mod split;
+mod token;
 mod variant;
+mod words;
 mod write;
 
 pub use encoding::{ENCODING_BYTES, encoding_of};
 pub use game::{Game, Note, Ply};
-pub(super) use lexer::GLYPHS;
-pub(super) use replay::lift_for_sanmill;
+pub(super) use main_line::lift_for_sanmill;
+pub use split::{MAX_GAME_TOKENS, MAX_NESTING};
+pub(super) use token::GLYPHS;
+pub use variant::rules_named;
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -21,10 +29,6 @@ use crate::{Error, Notation, Result, Rules};
 
 /// The largest record that is read.
 pub const MAX_RECORD_BYTES: usize = 64 << 20;
-/// The deepest that variations may nest.
-pub const MAX_NESTING: usize = 100;
-/// The most moves, numbers, tags and comments that one game may have.
-pub const MAX_GAME_TOKENS: usize = 1_000_000;
 
 /// The text of a file of games.
 #[derive(Debug)]
@@ -67,7 +71,7 @@ impl Record {
 
     /// The games, in order. A game with a fault has the plies before it, and later games still come.
     ///
-    /// `rules` chooses each game's rules, given those that its `Variant` tag names, if any.
+    /// `rules` chooses each game's rules, given those that its tags name, if any.
     pub fn games(
         &self,
         notation: Notation,

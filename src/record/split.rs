@@ -1,29 +1,32 @@
 //! Finding where each game of a record begins and ends.
 
+use std::collections::VecDeque;
 use std::fmt::Write;
 
-use super::lexer::{GLYPHS, Kind, Lexer, Token};
-use super::{MAX_GAME_TOKENS, MAX_NESTING};
+use super::lexer::Lexer;
+use super::token::{GLYPHS, Token, TokenKind, comment_text};
+use super::words::is_lone_capture;
 
-/// One piece of a game: a token of its main line, or a whole variation as text.
-pub(super) enum Piece<'a> {
-    Token(Token<'a>),
-    Variation(String),
-}
+/// The deepest that variations may nest.
+pub const MAX_NESTING: usize = 100;
+/// The most moves, numbers, tags and comments that one game may have.
+pub const MAX_GAME_TOKENS: usize = 1_000_000;
 
-/// The pieces of each game that has a tag, a position, a move or a fault.
-pub(super) fn games(text: &str) -> impl Iterator<Item = Vec<Piece<'_>>> {
+/// The tokens of each game that has a tag, a position, a move or a fault, with whole variations.
+///
+/// Unless the text has no game, each of its tokens is in one.
+pub(super) fn games(text: &str) -> impl Iterator<Item = Vec<Token<'_>>> {
     let mut splitter = Splitter {
         lexer: Lexer::new(text),
-        held: None,
+        held: VecDeque::new(),
     };
     std::iter::from_fn(move || splitter.next_game())
 }
 
 struct Splitter<'a> {
     lexer: Lexer<'a>,
-    /// A token that was read, and turned out to begin the next game.
-    held: Option<Token<'a>>,
+    /// Tokens that were read, and turned out to begin the next game.
+    held: VecDeque<Token<'a>>,
 }
 
 /// What a game has had so far.
@@ -33,150 +36,141 @@ struct Seen<'a> {
     position: bool,
     moves: usize,
     anything: bool,
+    /// Whether a result or closing words have come, so that only notes can follow.
+    end: bool,
 }
 
 impl<'a> Seen<'a> {
-    fn is_ended_by(&self, kind: &Kind) -> bool {
+    fn is_ended_by(&self, kind: &TokenKind) -> bool {
         match kind {
-            Kind::Tag(name, _) => self.moves > 0 || self.first_tag == Some(name),
-            Kind::Position(_) => self.moves > 0 || self.position,
-            Kind::Number("1." | "1)") => self.moves >= 2,
+            TokenKind::Tag(name, _) => self.end || self.moves > 0 || self.first_tag == Some(name),
+            TokenKind::Position(_) => self.end || self.moves > 0 || self.position,
+            TokenKind::Number("1." | "1)" | "1:") => self.end || self.moves >= 2,
+            TokenKind::Number(_) | TokenKind::Word(_) | TokenKind::Fault(_) => self.end,
             _ => false,
         }
     }
 
-    fn add(&mut self, kind: &Kind<'a>) {
+    fn add(&mut self, kind: &TokenKind<'a>) {
         match kind {
-            Kind::Tag(name, _) => self.first_tag = self.first_tag.or(Some(name)),
-            Kind::Position(_) => self.position = true,
-            Kind::Word(word) => self.moves += usize::from(!word.starts_with(['x', 'X', '×'])),
-            Kind::Fault(_) => {}
+            TokenKind::Tag(name, _) => self.first_tag = self.first_tag.or(Some(name)),
+            TokenKind::Position(_) => self.position = true,
+            TokenKind::Word(word) => self.moves += usize::from(!is_lone_capture(word)),
+            TokenKind::Fault(_) => {}
+            TokenKind::Result(_) => return self.end = self.anything,
+            TokenKind::Closing(_) => return self.end |= self.moves > 0,
             _ => return,
         }
         self.anything = true;
     }
 }
 
-fn fault<'a>(line: u32, cause: String) -> Token<'a> {
-    let kind = Kind::Fault(cause);
-    Token { kind, line }
-}
-
 impl<'a> Splitter<'a> {
-    fn next_game(&mut self) -> Option<Vec<Piece<'a>>> {
-        let (mut pieces, mut seen) = (Vec::new(), Seen::default());
-        while let Some(mut token) = self.held.take().or_else(|| self.lexer.next()) {
-            let line = token.line;
+    fn next_game(&mut self) -> Option<Vec<Token<'a>>> {
+        let (mut tokens, mut seen) = (Vec::new(), Seen::default());
+        while let Some(mut token) = self.next_token() {
             if seen.is_ended_by(&token.kind) {
-                self.held = Some(token);
+                self.held.push_front(token);
+                let title = tokens.split_off(start_of_next_title(&tokens));
+                title
+                    .into_iter()
+                    .rev()
+                    .for_each(|token| self.held.push_front(token));
                 break;
             }
-            if pieces.len() >= MAX_GAME_TOKENS {
+            if tokens.len() >= MAX_GAME_TOKENS {
                 let what = "moves, numbers, tags and comments";
-                let cause = format!("a game has at most {MAX_GAME_TOKENS} {what}; split it");
-                token = self.give_up(line, cause);
+                token.kind = self.give_up(format!(
+                    "a game has at most {MAX_GAME_TOKENS} {what}; split it"
+                ));
             }
-            match token.kind {
-                Kind::Open => match self.variation(line) {
-                    Ok(text) => {
-                        pieces.push(Piece::Variation(text));
-                        continue;
-                    }
-                    Err(fault) => token = fault,
-                },
-                Kind::Close => token = fault(line, "\")\" closes no variation".into()),
-                Kind::Result(_) if seen.anything => {
-                    pieces.push(Piece::Token(token));
-                    self.closing_comments(line, &mut pieces);
-                    break;
-                }
-                Kind::Result(_) => continue,
-                _ => {}
+            if let (TokenKind::Result(result), false) = (&token.kind, seen.anything) {
+                token.kind = TokenKind::Comment(result);
             }
             seen.add(&token.kind);
-            pieces.push(Piece::Token(token));
+            tokens.push(token);
         }
-        seen.anything.then_some(pieces)
+        seen.anything.then_some(tokens)
+    }
+
+    fn next_token(&mut self) -> Option<Token<'a>> {
+        let mut token = self.held.pop_front().or_else(|| self.lexer.next())?;
+        match token.kind {
+            TokenKind::Open => token.kind = self.variation(&mut token.line),
+            TokenKind::Close => token.kind = TokenKind::Fault("\")\" closes no variation".into()),
+            _ => {}
+        }
+        Some(token)
     }
 
     /// Past a limit, the rest of the record is not read.
-    fn give_up(&mut self, line: u32, cause: String) -> Token<'a> {
+    fn give_up(&mut self, cause: String) -> TokenKind<'a> {
         self.lexer.stop();
-        fault(line, cause)
+        self.held.clear();
+        TokenKind::Fault(cause)
     }
 
-    /// Takes the comments on a result's line, and those that no game follows.
-    fn closing_comments(&mut self, line: u32, pieces: &mut Vec<Piece<'a>>) {
-        let is_comment = |token: &Token| matches!(token.kind, Kind::Comment(_));
-        let is_last_game = self.lexer.clone().all(|token| is_comment(&token));
-        for token in self.lexer.by_ref() {
-            let belongs = is_comment(&token) && (is_last_game || token.line == line);
-            if !belongs || pieces.len() >= MAX_GAME_TOKENS {
-                self.held = Some(token);
-                return;
-            }
-            pieces.push(Piece::Token(token));
-        }
-    }
-
-    /// The text of the variation that was opened on `line`.
-    fn variation(&mut self, line: u32) -> Result<String, Token<'a>> {
+    /// The variation that was opened on `line`, or a fault and its line.
+    fn variation(&mut self, line: &mut u32) -> TokenKind<'a> {
         let (mut text, mut depth) = (String::from("("), 1);
         while let Some(token) = self.lexer.next() {
             match token.kind {
-                Kind::Open if depth == MAX_NESTING => {
-                    let cause = format!("variations nest deeper than the limit of {MAX_NESTING}");
-                    return Err(self.give_up(token.line, cause));
+                TokenKind::Open if depth == MAX_NESTING => {
+                    *line = token.line;
+                    return self.give_up(format!(
+                        "variations nest deeper than the limit of {MAX_NESTING}"
+                    ));
                 }
-                Kind::Open => depth += 1,
-                Kind::Close => depth -= 1,
-                Kind::Fault(_) => return Err(token),
-                Kind::Tag(..) => {
-                    self.held = Some(token);
+                TokenKind::Open => depth += 1,
+                TokenKind::Close => depth -= 1,
+                TokenKind::Fault(_) => {
+                    *line = token.line;
+                    return token.kind;
+                }
+                TokenKind::Tag(..) => {
+                    self.held.push_back(token);
                     break;
                 }
                 _ => {}
             }
             append(&mut text, &token.kind);
             if depth == 0 {
-                return Ok(text);
+                return TokenKind::Variation(text);
             }
         }
-        let cause = "the variation that \"(\" opens here is never closed; add \")\"";
-        Err(fault(line, cause.into()))
+        TokenKind::Fault("the variation that \"(\" opens here is never closed; add \")\"".into())
     }
 }
 
-/// A comment on one line, and without the braces that only a `;` comment can hold.
-pub(super) fn comment_text(comment: &str) -> String {
-    let mut text = String::with_capacity(comment.len());
-    for word in comment.split_ascii_whitespace() {
-        if !text.is_empty() {
-            text.push(' ');
-        }
-        text.extend(word.chars().map(|c| match c {
-            '{' => '(',
-            '}' => ')',
-            _ => c,
-        }));
-    }
-    text
+/// Where the remarks that end these tokens stop being this game's: at a blank line, or at a title.
+fn start_of_next_title(tokens: &[Token]) -> usize {
+    let is_remark = |token: &&Token| {
+        token.kind.remark().is_some() && !matches!(token.kind, TokenKind::Closing(_))
+    };
+    let first = tokens.len() - tokens.iter().rev().take_while(is_remark).count();
+    let is_title = |&at: &usize| {
+        matches!(tokens[at].kind, TokenKind::Prose(_)) && tokens[at].line > tokens[at - 1].line
+    };
+    let remarks = first.max(1)..tokens.len();
+    let after_gap = remarks.clone().rfind(|&at| tokens[at].follows_blank_line);
+    (after_gap.or_else(|| remarks.clone().find(is_title))).unwrap_or(tokens.len())
 }
 
-fn append(text: &mut String, kind: &Kind) {
+fn append(text: &mut String, kind: &TokenKind) {
     let blank = if text.ends_with('(') { "" } else { " " };
     // Writing to a string cannot fail.
     let _ = match kind {
-        Kind::Open => write!(text, "{blank}("),
-        Kind::Close => write!(text, ")"),
-        Kind::Glyph(code @ 1..=6) if !text.ends_with(['!', '?']) => {
+        TokenKind::Open => write!(text, "{blank}("),
+        TokenKind::Close => write!(text, ")"),
+        TokenKind::Glyph(code @ 1..=6) if !text.ends_with(['!', '?']) => {
             text.write_str(GLYPHS[usize::from(code - 1)])
         }
-        Kind::Glyph(code) => write!(text, "{blank}${code}"),
-        Kind::Comment(comment) => write!(text, "{blank}{{{}}}", comment_text(comment)),
-        Kind::Word(word) | Kind::Number(word) | Kind::Result(word) | Kind::Position(word) => {
+        TokenKind::Glyph(code) => write!(text, "{blank}${code}"),
+        TokenKind::Word(word) | TokenKind::Number(word) | TokenKind::Result(word) => {
             write!(text, "{blank}{word}")
         }
-        Kind::Tag(..) | Kind::Fault(_) => Ok(()),
+        _ => (kind.remark()).map_or(Ok(()), |remark| {
+            write!(text, "{blank}{{{}}}", comment_text(remark))
+        }),
     };
 }

@@ -1,6 +1,8 @@
 //! Writing a game as a record that this reader and Sanmill's both take.
 
-use super::{GLYPHS, Game, Note};
+use super::game::{Game, Note};
+use super::token::GLYPHS;
+use super::variant::ANALYSED_AS;
 use crate::{Notation, Position, Side};
 
 impl Game {
@@ -60,13 +62,12 @@ impl Game {
 
     fn tags_to_write(&self) -> Vec<(&str, String)> {
         let rules = self.start.rules();
-        let names_rules = |value| super::variant::rules_named(value) == Some(rules);
         let mut tags = Vec::new();
         for (name, value) in &self.tags {
             let name = match name.to_ascii_lowercase().as_str() {
                 // Sanmill would expect numbered points.
                 "site" if value.eq_ignore_ascii_case("PlayOK") => "Source",
-                "variant" if !names_rules(value) => "OriginalVariant",
+                _ if name.eq_ignore_ascii_case(ANALYSED_AS) => continue,
                 "setup" => continue,
                 // Sanmill reads only its own form.
                 "fen" if !value.contains('/') => continue,
@@ -78,8 +79,13 @@ impl Game {
         let has = |tags: &[(&str, String)], wanted| {
             (tags.iter()).any(|(name, _)| name.eq_ignore_ascii_case(wanted))
         };
+        // The record's own rules stay as they are written, whatever it was read under.
+        let mut own_rules = self.own_rules;
         if !has(&tags, "Variant") {
-            tags.push(("Variant", rules.to_string()));
+            tags.push(("Variant", own_rules.get_or_insert(rules).to_string()));
+        }
+        if own_rules != Some(rules) {
+            tags.push((ANALYSED_AS, rules.to_string()));
         }
         if !has(&tags, "FEN") && self.start != Position::start(rules) {
             tags.push(("FEN", self.start.fen()));

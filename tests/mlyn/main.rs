@@ -21,6 +21,7 @@ mod probe_command;
 #[path = "../../benches/support/random.rs"]
 mod random;
 mod records;
+mod records_as_typed;
 mod rivals;
 mod serve;
 mod study_manual;

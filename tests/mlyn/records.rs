@@ -8,24 +8,24 @@ use proptest::test_runner::RngSeed;
 const MILL: &str = "a1 b2 d1 f4 g1xb2 d6";
 const FEN: &str = "********/*****@**/****OO** b p p 2 7 1 8 0 0 -1 -1 -1 -1 0 0 2 ids:nodes";
 
-fn games(record: impl AsRef<[u8]>) -> Vec<Game> {
+pub fn games(record: impl AsRef<[u8]>) -> Vec<Game> {
     read_games(record.as_ref(), Rules::NINE, Notation::Grid).unwrap()
 }
 
-fn moves(game: &Game) -> String {
+pub fn moves(game: &Game) -> String {
     let moves: Vec<String> = game.plies.iter().map(|ply| ply.mv.to_string()).collect();
     moves.join(" ")
 }
 
 #[track_caller]
-fn sound(record: impl AsRef<[u8]>) -> Game {
+pub fn sound(record: impl AsRef<[u8]>) -> Game {
     let [game] = <[Game; 1]>::try_from(games(record)).unwrap();
     assert!(game.fault.is_none(), "{:?}", game.fault);
     game
 }
 
 #[track_caller]
-fn assert_fault(record: &str, plies: usize, message: &str) {
+pub fn assert_fault(record: &str, plies: usize, message: &str) {
     let game = games(record).remove(0);
     let fault = game.fault.expect(message).to_string();
     assert!(fault.contains(message), "{fault}");
@@ -149,9 +149,9 @@ fn the_variant_tag_chooses_the_rules() {
         let game = sound(format!("[Variant \"{name}\"] a1"));
         assert_eq!((game.start.rules(), game.warnings.len()), (rules, 0));
     }
-    let unknown = sound("[Variant \"Dooz\"] a1");
+    let unknown = sound("[Variant \"Custom\"] a1");
     assert_eq!(unknown.start.rules(), Rules::NINE);
-    assert!(unknown.warnings[0].contains("\"Dooz\" is not known"));
+    assert!(unknown.warnings[0].contains("\"Custom\" is not known"));
 }
 
 #[test]
@@ -195,8 +195,7 @@ fn a_fault_has_its_line_and_keeps_the_plies_before_it() {
             "ply 3: move \"E1\": \"E1\" is not a point: it is a ring name",
         ),
         ("b2 E1", 1, "--notation rings"),
-        ("My game\na1", 0, "\"My\" is not a move"),
-        ("a1;b2;d1", 1, "only moves follow"),
+        ("My a1 game\na1", 0, "\"My\" is not a move"),
         ("a1\n{ b2", 1, "line 2: the comment"),
         ("a1\n(b2\nd1", 1, "line 2: the variation"),
         ("a1 ) b2", 1, "closes no variation"),
@@ -239,6 +238,7 @@ proptest! {
         parts in prop::collection::vec(prop::sample::select(vec![
             "a1", "d1", "g1", "b2", "f4", "22", "x", "-", "–", " ", " ", " ", "\n", "1.", "…", "(",
             ")", "{", "}", "[", "]", "\"", "”", "\\", "FEN", ";", "!", "$", "*", "w", "é", FEN,
+            "2.", "3", ":", "/", "=", ">", "take ", "resigns", "Title", "```",
         ]), 0..40),
     ) {
         for game in games(format!("  {}", parts.concat())) {

@@ -41,6 +41,7 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     if args.csv && context.json {
         return Err(Error::Input("give --csv or --json, not both".into()).into());
     }
+    context.warn_of_notation(&args.moves);
     let (position, played) = replay(&args.moves, context)?;
     let reading = Reading {
         books: !args.no_book,

@@ -1,5 +1,6 @@
 //! `mlyn probe`: the value of a position and of each of its moves.
 
+mod doubts;
 mod lines;
 mod listing;
 mod report;
@@ -17,6 +18,7 @@ use super::output::{Output, note};
 use super::prober::Prober;
 use super::searching::Reading;
 use crate::{Access, Error, Position, Result};
+use doubts::Doubts;
 use lines::Lines;
 use listing::Listing;
 
@@ -86,11 +88,16 @@ impl Prober<'_> {
             Box::new(File::open(path).map_err(unreadable)?)
         };
         let (mut lines, mut listing, mut worst) = (Lines::new(input), Listing::default(), 0);
+        let mut doubts = Doubts::default();
         while let Some(arrived) = lines.arrived().map_err(unreadable)? {
-            let parse =
-                |text: String| (self.context.notation).parse_position(self.context.rules, &text);
+            let mut position = |number: u64, line: &str| {
+                Some(listing.entry(line)?.and_then(|entry| {
+                    doubts.check(self.context, number, &entry);
+                    (self.context.notation).parse_position(self.context.rules, &entry.position)
+                }))
+            };
             let entries: Vec<(u64, Result<Position>)> = (arrived.iter())
-                .filter_map(|(number, line)| Some((*number, listing.entry(line)?.and_then(parse))))
+                .filter_map(|(number, line)| Some((*number, position(*number, line)?)))
                 .collect();
             for batch in entries.chunks(if self.with_moves { BATCH } else { usize::MAX }) {
                 worst = worst.max(self.answer_lines(batch, out)?);
