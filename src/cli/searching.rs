@@ -87,7 +87,6 @@ impl SearchDisplay {
     }
 
     /// Says what is being searched from now on, such as `ply 12`.
-    #[allow(dead_code)]
     pub fn label(&self, label: impl Into<String>) {
         self.with(|shown| shown.label = format!(" {}", label.into()));
     }

@@ -60,21 +60,35 @@ pub struct Verdict {
 impl Verdict {
     /// Judges a ply with the tablebase of its game's rules. A missing table is not an error.
     pub fn of(tablebase: &Tablebase, ply: &Ply) -> Result<Verdict> {
+        Verdict::given(tablebase, ply, true)
+    }
+
+    /// A search that has failed is not made again: `try_after` is false if the next ply's did.
+    fn given(tablebase: &Tablebase, ply: &Ply, try_after: bool) -> Result<Verdict> {
         let mut missing = None;
-        let before = known(tablebase.probe(&ply.before), &mut missing)?;
-        let answer = known(tablebase.best_moves(&ply.before), &mut missing)?;
-        let after = known(tablebase.probe(&ply.after), &mut missing)?;
+        let reply = match try_after {
+            true => known(tablebase.probe(&ply.after), &mut missing)?,
+            false => None,
+        };
+        let mut own_missing = None;
+        let before = known(tablebase.probe(&ply.before), &mut own_missing)?;
+        let answer = match before {
+            Some(_) => known(tablebase.best_moves(&ply.before), &mut own_missing)?,
+            None => None,
+        };
         let moves = answer.as_ref().map_or(&[][..], |answer| answer.moves());
+        let listed = moves.iter().find(|(mv, _)| *mv == ply.mv);
         let best = moves.iter().take_while(|(_, value)| *value == moves[0].1);
+        // While its capture is pending, the turn has not passed.
+        let played = |reply: Value| match ply.after.capture_pending() {
+            true => reply,
+            false => reply.before(ply.mv),
+        };
         Ok(Verdict {
             before,
-            // While its capture is pending, the turn has not passed.
-            after: after.map(|value| match ply.after.capture_pending() {
-                true => value,
-                false => value.one_ply_earlier(),
-            }),
+            after: listed.map(|&(_, value)| value).or(reply.map(played)),
             best: best.map(|&(mv, _)| mv).collect(),
-            missing,
+            missing: own_missing.or(missing),
         })
     }
 
@@ -106,6 +120,24 @@ fn known<T>(answer: Result<T>, missing: &mut Option<Error>) -> Result<Option<T>>
 
 /// The verdict on each ply of a game, from the tablebase of its rules.
 pub fn analyse(tablebase: &Tablebase, game: &Game) -> Result<Vec<Verdict>> {
-    let plies = game.plies.iter();
-    plies.map(|ply| Verdict::of(tablebase, ply)).collect()
+    analyse_each(tablebase, game, |_| {}).into_iter().collect()
+}
+
+/// [`analyse`], with an error only for the plies that a damaged table touches.
+///
+/// It goes from the last ply to the first, so that each search finds the next ply's proofs, and
+/// tells `on_ply` the number of each as it begins.
+pub fn analyse_each(
+    tablebase: &Tablebase,
+    game: &Game,
+    mut on_ply: impl FnMut(usize),
+) -> Vec<Result<Verdict>> {
+    let mut verdicts: Vec<Result<Verdict>> = Vec::with_capacity(game.plies.len());
+    for (index, ply) in game.plies.iter().enumerate().rev() {
+        on_ply(index + 1);
+        let next_is_unknown = matches!(verdicts.last(), Some(Ok(next)) if next.before.is_none());
+        verdicts.push(Verdict::given(tablebase, ply, !next_is_unknown));
+    }
+    verdicts.reverse();
+    verdicts
 }

@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod annotate;
+pub mod draw_rules;
 pub mod find;
 pub mod report;
 pub mod table_stats;

@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::{Value as Json, json};
 
 use crate::common::{
-    Run, copy_of_small_db, mlyn, mlyn_with_input, scratch, small_db, small_tablebase,
+    Run, copy_of_small_db, generated, mlyn, mlyn_with_input, scratch, small_db, small_tablebase,
 };
 
 /// White could win at once, but moves away, and Black closes a mill instead.
@@ -21,8 +21,10 @@ fn analyse(db: &Path, options: &[&str], record: impl AsRef<[u8]>) -> Run {
     mlyn_with_input(db, &[&["analyse", "-"], options].concat(), record.as_ref())
 }
 
-fn value_json(value: Value) -> Json {
-    json!({"outcome": value.outcome().name(), "plies": value.plies()})
+/// A value from a table of depths, whose quiet distance is known only where no quiet move is played.
+fn value_json(value: Value, may_be_quiet: bool) -> Json {
+    let quiet = (!may_be_quiet && value != Value::DRAW).then_some(0);
+    json!({"outcome": value.outcome().name(), "plies": value.plies(), "quiet": quiet})
 }
 
 /// The positions and moves of a random game of four men.
@@ -67,8 +69,8 @@ fn every_ply_has_the_values_of_the_tables() {
             let expected = json!({
                 "ply": ply,
                 "move": mv.to_string(),
-                "before": value_json(before),
-                "after": value_json(after),
+                "before": value_json(before, position.legal_moves().any(Move::is_quiet)),
+                "after": value_json(after, mv.is_quiet()),
                 "best": best.map(|(mv, _)| mv.to_string()).collect::<Vec<_>>(),
                 "game": game,
                 "side": position.turn().to_string().to_lowercase(),
@@ -79,6 +81,173 @@ fn every_ply_has_the_values_of_the_tables() {
         }
     }
     assert!(lines.next().is_none() && mistakes > 0);
+}
+
+#[test]
+fn the_endgames_alone_give_every_outcome_of_a_game() {
+    let (tablebase, mut random) = (
+        small_tablebase("morabaraba"),
+        Xoshiro256PlusPlus::seed_from_u64(2),
+    );
+    let db = generated("--variant morabaraba --up-to 4 --distance capture");
+    let games: Vec<_> = (0..4)
+        .map(|_| random_game(Rules::MORABARABA, &mut random))
+        .collect();
+    let text = |game: &Vec<(Position, Move)>| {
+        game.iter()
+            .map(|(_, mv)| format!("{mv} "))
+            .collect::<String>()
+            + "*\n"
+    };
+    let record: String = games.iter().map(text).collect();
+    let mut options = vec!["--variant", "morabaraba", "--men", "4", "--json"];
+    let run = analyse(&db, &options, &record).ok();
+    let lines = run.json_lines();
+    assert_eq!(
+        (lines.len(), run.stderr.as_str()),
+        (games.concat().len(), "")
+    );
+    for (line, (position, mv)) in lines.iter().zip(games.concat()) {
+        let after = -tablebase
+            .probe_outcome(&position.play(mv).unwrap())
+            .unwrap();
+        for (value, outcome) in [
+            ("before", tablebase.probe_outcome(&position).unwrap()),
+            ("after", after),
+        ] {
+            assert_eq!(line[value]["outcome"], outcome.name(), "{line}");
+            assert_eq!(
+                line[value]["quiet"].is_null(),
+                outcome == Outcome::Draw,
+                "{line}"
+            );
+        }
+        let is_best = line["best"].as_array().unwrap().contains(&line["move"]);
+        let keeps = |key: &str| line["before"][key] == line["after"][key];
+        assert_eq!(is_best, keeps("outcome") && keeps("quiet"), "{line}");
+    }
+    options.extend(["--search-time", "0"]);
+    let unsearched = analyse(&db, &options, &record).ok();
+    assert_eq!(unsearched.json_lines()[0]["before"]["outcome"], "unknown");
+}
+
+#[test]
+fn the_advice_for_a_placing_game_is_the_endgames() {
+    let (db, options) = (
+        scratch(),
+        ["--men", "3", "--flying", "off", "--diagonals", "on"],
+    );
+    let text = analyse(db.path(), &options, "a1 b2 d1").ok().stdout;
+    let advice: Vec<&str> = text.split('`').nth(1).unwrap().split(' ').collect();
+    assert!(
+        text.contains("--table 3-3-0-0") && text.contains("of disk)"),
+        "{text}"
+    );
+    mlyn(db.path(), &advice[1..]).ok();
+    assert!(
+        !analyse(db.path(), &options, "a1 b2 d1")
+            .ok()
+            .stdout
+            .contains("unknown")
+    );
+}
+
+#[test]
+fn a_win_that_the_clock_spoils_is_told_from_other_mistakes() {
+    let rules = Rules::NINE.with_clock(Some(10)).unwrap();
+    let db = generated("--up-to 3 --clock 10");
+    let tablebase = mlyn::Tablebase::open(&db, rules).unwrap();
+    // The first game of a seeded walk that has a win, and a slower one by another quiet move.
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut position = Position::parse(rules, "a1,d6,g4 b2,c5,e3 w").unwrap();
+    let (start, slow) = loop {
+        let quiet_moves = |at: Position| at.legal_moves().filter(|mv| mv.is_quiet());
+        position = position
+            .play(quiet_moves(position).choose(&mut random).unwrap())
+            .unwrap()
+            .with_count(0);
+        let answer = tablebase.best_moves(&position).unwrap();
+        let is_slower = |value: Value| {
+            value.outcome() == Outcome::Win && value.quiet() > answer.value().quiet()
+        };
+        if let Some(&(mv, _)) = answer.moves().iter().find(|(_, value)| is_slower(*value)) {
+            break (position.with_count(9 - answer.value().quiet().unwrap()), mv);
+        }
+    };
+    let (mut position, mut moves) = (start.play(slow).unwrap(), slow.to_string());
+    while let Some(mv) = tablebase
+        .best_moves(&position.with_count(0))
+        .unwrap()
+        .best_move()
+        .filter(|_| position.game_over().is_none())
+    {
+        position = position.play(mv).unwrap();
+        moves += &format!(" {mv}");
+    }
+    let record = format!("[Variant \"{rules}\"]\n{start}\n{moves}");
+    let lines = analyse(&db, &["--json"], &record).ok().json_lines();
+    assert_eq!(lines.len(), usize::from(10 - start.count()));
+    let spoilt = format!("count-spoils-{}-win", start.turn()).to_lowercase();
+    assert_eq!(lines[0]["mistake"], "win-to-draw");
+    assert_eq!(lines[0]["remarks"][0], "let-clock-run-out");
+    assert!(
+        lines[1..].iter().all(|line| line["remarks"][0] == spoilt),
+        "{lines:?}"
+    );
+    assert_eq!(
+        lines.last().unwrap()["remarks"]
+            .as_array()
+            .unwrap()
+            .last()
+            .unwrap(),
+        "clock-draw"
+    );
+
+    let late = analyse(
+        &db,
+        &["--clock", "10"],
+        format!("{}\n{slow}", start.with_count(9)),
+    )
+    .ok();
+    assert!(
+        late.stdout
+            .contains("would win but for the count)  (drawn by the clock)"),
+        "{late:?}"
+    );
+
+    let written = analyse(&db, &["--annotate", "-"], &record).ok().stdout;
+    assert!(written.contains("; let the clock run out"), "{written}");
+    assert_eq!(analyse(&db, &["--json"], &written).ok().json_lines(), lines);
+    assert_eq!(
+        analyse(&db, &["--annotate", "-"], &written).ok().stdout,
+        written
+    );
+}
+
+#[test]
+fn a_third_repetition_is_marked() {
+    let record = format!(
+        "a1,d6,g4 b2,c5,e3 w\n{}",
+        "a1-a4 b2-b4 a4-a1 b4-b2 ".repeat(2)
+    );
+    let lines = analyse(&small_db("nine"), &["--json"], record)
+        .ok()
+        .json_lines();
+    assert!(lines[..7].iter().all(|line| line.get("remarks").is_none()));
+    assert_eq!(lines[7]["remarks"], json!(["third-repetition"]));
+}
+
+#[test]
+fn a_record_by_sanmill_keeps_its_variant_and_is_told_of_the_clocks() {
+    let (db, record) = (scratch(), "[Site \"Sanmill\"][Variant \"Morabaraba\"] a1");
+    let text = analyse(db.path(), &[], record).ok().stdout;
+    assert!(text.starts_with("Game 1: Morabaraba\n"), "{text}");
+    let (_, options) = text.trim_end().rsplit_once("add ").unwrap();
+    let options: Vec<&str> = options.split(' ').chain(["--annotate", "-"]).collect();
+    let written = analyse(db.path(), &options, record).ok().stdout;
+    let tags = "[Variant \"Morabaraba\"]\n\
+                [AnalysedAs \"Morabaraba (no-return sanmill, clock 100, endgame-clock 10)\"]";
+    assert!(written.contains(tags), "{written}");
 }
 
 #[test]
@@ -106,9 +275,9 @@ fn a_turn_split_by_the_start_or_the_end_of_a_record_is_one_ply() {
         .ok()
         .json_lines();
     assert_eq!(lines.len(), 2);
-    for line in lines {
-        let win = value_json(Value::in_plies(1));
-        assert_eq!((&line["before"], &line["after"]), (&win, &win));
+    for (line, may_be_quiet) in lines.iter().zip([true, false]) {
+        assert_eq!(line["before"], value_json(Value::in_plies(1), may_be_quiet));
+        assert_eq!(line["after"], value_json(Value::in_plies(1), false));
     }
 }
 
@@ -120,13 +289,13 @@ fn plies_without_a_table_are_unknown_and_the_advice_builds_them() {
     let lines = run.json_lines();
     assert_eq!(
         lines[0]["before"],
-        json!({"outcome": "unknown", "plies": null})
+        json!({"outcome": "unknown", "plies": null, "quiet": null})
     );
     assert_eq!(
         (&lines[0]["best"], &lines[0]["mistake"]),
         (&json!([]), &Json::Null)
     );
-    assert_eq!(lines[0]["after"], value_json(Value::in_plies(2)));
+    assert_eq!(lines[0]["after"], value_json(Value::in_plies(2), false));
     assert!(run.stderr.contains("do not cover ply 1;"), "{run:?}");
     let advice: Vec<&str> = run.stderr.split('`').nth(1).unwrap().split(' ').collect();
     mlyn(db.path(), &advice[1..]).ok();

@@ -1,21 +1,23 @@
 //! `mlyn analyse`: the games of a record, ply by ply.
 
+mod advice;
 mod report;
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::failure::{BAD_INPUT, Done, Failure};
+use super::limits::Limits;
 use super::output::{Output, note};
-use crate::game::RuleSet;
+use super::searching::{Reading, SearchDisplay};
+use crate::game::printable;
 use crate::record::{Game, MAX_RECORD_BYTES, Record};
-use crate::study::analysis::Verdict;
+use crate::study::analysis::{Verdict, analyse_each};
 use crate::study::annotate::annotate;
-use crate::{Error, Result, Rules, Tablebase};
+use crate::study::draw_rules::DrawRemark;
+use crate::{Access, Error, Result, Rules, Tablebase};
 use report::Report;
 
 #[derive(clap::Args)]
@@ -26,6 +28,8 @@ pub struct Args {
     /// prints them instead of the report
     #[arg(long, value_name = "FILE", visible_alias = "out")]
     annotate: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 fn is_standard_stream(path: &Path) -> bool {
@@ -42,9 +46,15 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     if record.is_legacy_text() {
         note("warning: the record is not Unicode; its tags are shown as Windows-1252");
     }
-    let mut tablebases = Tablebases {
-        db: context.db()?,
-        open: HashMap::new(),
+    let mut judge = Judge {
+        context,
+        reading: Reading {
+            books: true,
+            access: Access::Map,
+            limits: args.limits,
+        },
+        display: SearchDisplay::default(),
+        tablebase: None,
     };
     let choose_rules = |tagged: Option<Rules>| {
         let rules = tagged.unwrap_or_default();
@@ -56,15 +66,14 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         for warning in &game.warnings {
             note(format_args!("warning: {warning}"));
         }
-        let tablebase = tablebases.of(game.start.rules())?;
         let report = Report::new(context, &game, games);
-        let verdicts = judge(tablebase, &game, &report, (!prints_record).then_some(out))?;
+        let judged = judge.judge(&game, &report, (!prints_record).then_some(out))?;
         if let Some(fault) = &game.fault {
             out.flush()?;
             note(format_args!("error: game {games}, {fault}"));
             faulty = true;
         } else if args.annotate.is_some() {
-            annotate(&mut game, &verdicts, context.notation);
+            annotate(&mut game, &judged, context.notation);
             annotated += &game.to_text(context.notation);
         }
     }
@@ -79,47 +88,64 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         }
         None if faulty => Err(Failure::Exit(BAD_INPUT)),
         None => Ok(()),
-        Some(_) if prints_record => write!(out, "{annotated}"),
+        Some(_) if prints_record => write!(out, "{}", printable(&annotated)),
         Some(path) => Ok(replace(path, &record.encode(&annotated)).map_err(Error::io(path))?),
     }
 }
 
-/// One tablebase for each rule set that the record uses.
-struct Tablebases {
-    db: PathBuf,
-    open: HashMap<RuleSet, Tablebase>,
+struct Judge<'a> {
+    context: &'a Context,
+    reading: Reading,
+    display: SearchDisplay,
+    /// That of the last game's rules. Keeping one for each would multiply the memory.
+    tablebase: Option<Tablebase>,
 }
 
-impl Tablebases {
-    fn of(&mut self, rules: Rules) -> Result<&Tablebase> {
-        Ok(match self.open.entry(rules.rule_set()) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Tablebase::open(&self.db, rules)?),
-        })
+impl Judge<'_> {
+    /// Judges and prints each ply. A damaged table loses none of those before it.
+    fn judge(
+        &mut self,
+        game: &Game,
+        report: &Report,
+        mut out: Option<&mut Output>,
+    ) -> Result<Vec<(Verdict, Vec<DrawRemark>)>, Failure> {
+        let rules = game.start.rules();
+        let tablebase = match self
+            .tablebase
+            .take()
+            .filter(|open| open.rules().rule_set() == rules.rule_set())
+        {
+            Some(open) => open,
+            None => self.reading.open(self.context, rules, &self.display)?,
+        };
+        let tablebase = self.tablebase.insert(tablebase);
+        if let Some(out) = &mut out {
+            report.heading(out)?;
+            out.flush()?;
+        }
+        let verdicts = analyse_each(tablebase, game, |ply| {
+            self.display.label(format!("ply {ply}"))
+        });
+        self.display.clear();
+        let mut judged = Vec::with_capacity(verdicts.len());
+        let mut each = verdicts
+            .into_iter()
+            .zip(DrawRemark::of_each(tablebase, game));
+        let whole = each.try_for_each(|(verdict, remarks)| {
+            judged.push((verdict?, remarks?));
+            Ok::<_, Error>(())
+        });
+        if let Some(out) = &mut out {
+            report.plies(out, &judged)?;
+        }
+        whole?;
+        let verdicts: Vec<&Verdict> = judged.iter().map(|(verdict, _)| verdict).collect();
+        match out {
+            Some(out) => report.summary(out, &verdicts)?,
+            None => report.note_advice(&verdicts),
+        }
+        Ok(judged)
     }
-}
-
-/// Judges each ply, and prints it at once so that a damaged table loses none before it.
-fn judge(
-    tablebase: &Tablebase,
-    game: &Game,
-    report: &Report,
-    out: Option<&mut Output>,
-) -> Result<Vec<Verdict>, Failure> {
-    let Some(out) = out else {
-        let verdicts = crate::study::analysis::analyse(tablebase, game)?;
-        report.note_unknown(&verdicts);
-        return Ok(verdicts);
-    };
-    report.heading(out)?;
-    let mut verdicts = Vec::with_capacity(game.plies.len());
-    for (number, ply) in (1..).zip(&game.plies) {
-        let verdict = Verdict::of(tablebase, ply)?;
-        report.ply(out, number, ply, &verdict)?;
-        verdicts.push(verdict);
-    }
-    report.summary(out, &verdicts)?;
-    Ok(verdicts)
 }
 
 /// The file's bytes, or of a file past the limit, one more than the limit.

@@ -2,16 +2,21 @@
 
 use serde_json::json;
 
+use super::advice::{advice, list_plies};
 use crate::cli::context::Context;
 use crate::cli::failure::Done;
 use crate::cli::output::{Output, counted, note};
-use crate::index::TableId;
-use crate::record::{Game, Ply};
+use crate::game::printable;
+use crate::record::Game;
 use crate::study::analysis::{Mistake, Verdict};
-use crate::study::annotate::{SANMILL_ONLY, some_moves};
-use crate::{Outcome, Position, Side, Value};
+use crate::study::annotate::{SANMILL_ONLY, some_moves, worth_saying};
+use crate::study::draw_rules::DrawRemark;
+use crate::study::report::{quiet_of, quiet_of_move};
+use crate::{Move, Outcome, Position, Side, Value};
 
 const UNKNOWN: &str = "unknown";
+/// The least width of a column of values, which holds any depth.
+const VALUE_WIDTH: usize = 11;
 
 pub(super) struct Report<'a> {
     context: &'a Context,
@@ -19,24 +24,13 @@ pub(super) struct Report<'a> {
     number: usize,
 }
 
-/// A tag's value, without the characters that would steer a terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
+fn shown(value: Option<Value>) -> String {
+    value.map_or(UNKNOWN.into(), |value| value.to_string())
 }
 
-fn row(out: &mut Output, [ply, side, mv, before, after, best]: [&str; 6]) -> Done {
-    let row = format!("{ply:>4}  {side:5}  {mv:10}  {before:11}  {after:11}  {best}");
+fn row(out: &mut Output, width: usize, [ply, side, mv, before, after, best]: [&str; 6]) -> Done {
+    let row = format!("{ply:>4}  {side:5}  {mv:10}  {before:width$}  {after:width$}  {best}");
     writeln!(out, "{}", row.trim_end())
-}
-
-/// `ply 3`, `plies 3, 8` or `plies 3, 8 to 40`.
-fn list_plies(numbers: &[usize]) -> String {
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, .., last] => format!("{first} to {last}"),
-        _ => run[0].to_string(),
-    });
-    let word = if numbers.len() == 1 { "ply" } else { "plies" };
-    format!("{word} {}", runs.collect::<Vec<_>>().join(", "))
 }
 
 impl<'a> Report<'a> {
@@ -77,85 +71,128 @@ impl<'a> Report<'a> {
                 self.context.notation.format_position(&game.start)
             )?;
         }
-        row(out, ["ply", "side", "move", "before", "after", "best"])
+        Ok(())
     }
 
-    pub fn ply(&self, out: &mut Output, number: usize, ply: &Ply, verdict: &Verdict) -> Done {
+    /// Prints the plies that were judged, which are the game's first.
+    pub fn plies(&self, out: &mut Output, judged: &[(Verdict, Vec<DrawRemark>)]) -> Done {
+        let values = judged
+            .iter()
+            .flat_map(|(verdict, _)| [verdict.before, verdict.after]);
+        let width = values
+            .map(|value| shown(value).len())
+            .fold(VALUE_WIDTH, usize::max);
+        if self.is_shown_as_text() {
+            row(
+                out,
+                width,
+                ["ply", "side", "move", "before", "after", "best"],
+            )?;
+        }
+        (0..judged.len()).try_for_each(|index| self.ply(out, width, judged, index))
+    }
+
+    fn ply(
+        &self,
+        out: &mut Output,
+        width: usize,
+        judged: &[(Verdict, Vec<DrawRemark>)],
+        index: usize,
+    ) -> Done {
+        let ((verdict, on_draws), earlier) = (&judged[index], &judged[..index]);
+        let (number, ply) = (index + 1, &self.game.plies[index]);
         let notation = self.context.notation;
         let (mv, side) = (notation.format_move(ply.mv), ply.before.turn().to_string());
         let mistake = verdict.mistake();
         if self.context.json {
-            let value = |value: Option<Value>| {
+            let value = |value: Option<Value>, quiet: Option<u16>| {
                 let outcome = value.map_or(UNKNOWN, |value| value.outcome().name());
-                json!({"outcome": outcome, "plies": value.and_then(Value::plies)})
+                json!({"outcome": outcome, "plies": value.and_then(Value::plies), "quiet": quiet})
+            };
+            let quiet_of_played = |value| match ply.after.capture_pending() {
+                true => quiet_of(&ply.after, value),
+                false => quiet_of_move(ply.mv, value),
             };
             let best = verdict.best.iter().map(|&mv| notation.format_move(mv));
             let mut line = json!({
                 "ply": number,
                 "move": mv,
-                "before": value(verdict.before),
-                "after": value(verdict.after),
+                "before": value(verdict.before, verdict.before.and_then(|v| quiet_of(&ply.before, v))),
+                "after": value(verdict.after, verdict.after.and_then(quiet_of_played)),
                 "best": best.collect::<Vec<_>>(),
                 "game": self.number,
                 "side": side.to_ascii_lowercase(),
                 "position": notation.format_position(&ply.before),
                 "mistake": mistake.map(Mistake::name),
             });
+            if !on_draws.is_empty() {
+                line["remarks"] = on_draws.iter().map(|remark| remark.name()).collect();
+            }
             if ply.sanmill_only {
                 line["flag"] = json!(SANMILL_ONLY);
             }
             return out.json(&line);
         }
-        let [before, after] = [verdict.before, verdict.after]
-            .map(|value| value.map_or(UNKNOWN.into(), |value| value.to_string()));
+        let [before, after] = [verdict.before, verdict.after].map(shown);
         let mut best = some_moves(&verdict.best, notation);
         let remarks = [
             mistake.map(|mistake| format!("threw away a {}", mistake.thrown_away())),
             ply.sanmill_only.then(|| SANMILL_ONLY.into()),
             (ply.after.capture_pending()).then(|| "the record ends before its capture".into()),
         ];
-        for remark in remarks.into_iter().flatten() {
+        let on_draws = worth_saying(on_draws, earlier.last().map_or(&[], |(_, remarks)| remarks));
+        for remark in remarks
+            .into_iter()
+            .flatten()
+            .chain(on_draws.map(String::from))
+        {
             best += &format!("  ({remark})");
         }
         let marked = mv + mistake.map_or("", Mistake::mark);
         let number = number.to_string();
         row(
             out,
+            width,
             [&number, &side, &marked, &before, &after, best.trim_start()],
         )
     }
 
-    pub fn summary(&self, out: &mut Output, verdicts: &[Verdict]) -> Done {
+    pub fn summary(&self, out: &mut Output, verdicts: &[&Verdict]) -> Done {
         if !self.is_shown_as_text() {
-            self.note_unknown(verdicts);
+            self.note_advice(verdicts);
             return Ok(());
         }
         for side in Side::BOTH {
             writeln!(out, "{side}: {}", self.record_of(side, verdicts))?;
         }
-        let values = verdicts.iter().flat_map(|v| [v.before, v.after]).flatten();
-        if (values.filter(|&value| value != Value::DRAW)).any(|value| value.plies().is_none()) {
+        let is_bare =
+            |value: Value| value != Value::DRAW && value.plies().or(value.quiet()).is_none();
+        let mut plies = self.game.plies.iter().zip(verdicts);
+        // A placement makes progress by itself.
+        if plies.any(|(ply, v)| {
+            v.before.is_some_and(is_bare) && ply.before.legal_moves().any(Move::is_quiet)
+        }) {
             writeln!(
                 out,
-                "A .depth file is missing, so a winning move need not make progress."
+                "A file of distances is missing, so a winning move need not make progress."
             )?;
         }
-        let mut advice = self.advice(verdicts).into_iter();
+        let mut advice = advice(self.context, self.game, verdicts).into_iter();
         advice.try_for_each(|line| writeln!(out, "{line}"))
     }
 
     /// Where stdout is not for people, the commands that build what is missing go to stderr.
-    pub fn note_unknown(&self, verdicts: &[Verdict]) {
-        for line in self.advice(verdicts) {
+    pub fn note_advice(&self, verdicts: &[&Verdict]) {
+        for line in advice(self.context, self.game, verdicts) {
             note(format_args!("game {}: {line}", self.number));
         }
     }
 
-    fn record_of(&self, side: Side, verdicts: &[Verdict]) -> String {
+    fn record_of(&self, side: Side, verdicts: &[&Verdict]) -> String {
         let plies = (1..).zip(self.game.plies.iter().zip(verdicts));
         let own: Vec<(usize, &Verdict)> = plies
             .filter(|(_, (ply, _))| ply.before.turn() == side)
-            .map(|(number, (_, verdict))| (number, verdict))
+            .map(|(number, (_, verdict))| (number, *verdict))
             .collect();
         let unknown = own.iter().filter(|(_, v)| !v.is_known()).count();
         let mut parts = Vec::new();
@@ -175,38 +212,5 @@ impl<'a> Report<'a> {
         parts.extend((unknown > 0).then(|| format!("{unknown} unknown")));
         parts.insert(0, counted(own.len() as u64, "ply", "plies"));
         parts.join(", ")
-    }
-
-    /// Which plies are unknown, and how to build their tables: all, or only the cheaper endgame.
-    fn advice(&self, verdicts: &[Verdict]) -> Vec<String> {
-        let numbered = (1..).zip(verdicts);
-        let unknown = numbered.filter(|(_, verdict)| verdict.missing.is_some());
-        let unknown: Vec<usize> = unknown.map(|(number, _)| number).collect();
-        // A table needs those of all later plies, so one command builds the rest of the game.
-        let build_from = |number: usize| {
-            let position = &self.game.plies[number - 1].before;
-            let table = TableId::of(position).map_or("--all".into(), |id| format!("--table {id}"));
-            let command = format!("mlyn generate {} {table}", position.rules().options());
-            self.context.with_db_option(&command)
-        };
-        let Some(&first) = unknown.first() else {
-            return Vec::new();
-        };
-        let mut advice = vec![format!(
-            "The book and the tables do not cover {}; build the rest with `{}`",
-            list_plies(&unknown),
-            build_from(first)
-        )];
-        let is_endgame = |number: &&usize| {
-            let position = &self.game.plies[**number - 1].before;
-            Side::BOTH.map(|side| position.hand(side)) == [0; 2]
-        };
-        if let Some(&endgame) = unknown.iter().find(is_endgame).filter(|&&ply| ply != first) {
-            let command = build_from(endgame);
-            advice.push(format!(
-                "For the plies from {endgame} on, `{command}` is enough"
-            ));
-        }
-        advice
     }
 }
