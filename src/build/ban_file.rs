@@ -31,33 +31,41 @@ fn frames_per_batch() -> usize {
     FRAMES_PER_THREAD * rayon::current_num_threads()
 }
 
-/// Writes a table's sets, in the order of [`Item::ban_sets`].
-pub fn write(folder: &Folder, id: FileId, sets: &[&Solved]) -> Result<()> {
+/// Writes a table's sets, in the order of [`Item::ban_sets`], to a file that has yet to be named.
+pub fn stage(folder: &Folder, id: FileId, sets: &[&Solved]) -> Result<StagedFile> {
     let mut file = StagedFile::create(&inventory::path(folder, id))?;
-    for Solved {
-        item: set, slab, ..
-    } in sets
-    {
-        let runs = slab.runs();
+    for set in sets {
+        let runs = set.slab.runs();
         let parts: Vec<_> = runs
             .iter()
             .flat_map(|run| run.chunks(FRAME_BYTES))
             .enumerate()
             .collect();
+        let record = |&(number, part): &(usize, &[u8])| {
+            let frame = Compressor::with(Compression::Skim, |zstd| zstd.compress(part))?;
+            let checksum = checksum(folder, (set.item, id.1), number, &frame);
+            Ok([
+                &(frame.len() as u32).to_le_bytes()[..],
+                &checksum.to_le_bytes(),
+                &frame,
+            ]
+            .concat())
+        };
+        let mut write =
+            |records: &[Vec<u8>]| records.iter().try_for_each(|record| file.write(record));
+        let mut waiting = Vec::new();
         for batch in parts.chunks(frames_per_batch()) {
-            let compress = |&(number, part): &(usize, &[u8])| {
-                let frame = Compressor::with(Compression::Quick, |zstd| zstd.compress(part))?;
-                Ok((checksum(folder, (*set, id.1), number, &frame), frame))
-            };
-            for (checksum, frame) in batch.par_iter().map(compress).collect::<Result<Vec<_>>>()? {
-                file.write(&(frame.len() as u32).to_le_bytes())?;
-                file.write(&checksum.to_le_bytes())?;
-                file.write(&frame)?;
-            }
+            let (written, made) = rayon::join(
+                || write(&waiting),
+                || batch.par_iter().map(record).collect::<Result<_>>(),
+            );
+            written?;
+            waiting = made?;
         }
+        write(&waiting)?;
         file.write(&0_u32.to_le_bytes())?;
     }
-    file.commit()
+    Ok(file)
 }
 
 /// Fills `slab` with one set. If that cannot be done, it removes the file and returns false.

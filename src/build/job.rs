@@ -20,11 +20,11 @@ pub struct Job {
     cpu_seconds: f64,
 }
 
-/// The files that the solver reads an item from. Quiet distances need only the outcomes below them.
+/// The files that the solver reads an item from.
 fn files_to_read(item: Item, distance: Distance) -> impl Iterator<Item = FileId> {
-    let products = match (item, distance) {
-        (Item::Table(_), Distance::End) => vec![Product::Wdl, Product::DEPTH],
-        (Item::Table(_), _) => vec![Product::Wdl],
+    let products = match item {
+        Item::Table(_) => vec![Product::Wdl, Product::DEPTH],
+        Item::Outcomes(_) => vec![Product::Wdl],
         _ => vec![Product::Bans(distance)],
     };
     products
@@ -52,7 +52,7 @@ impl Job {
                 .flatten()
                 .map(move |product| (table, product))
         });
-        let inputs = recipe.inputs();
+        let inputs = recipe.inputs(distance);
         let seconds =
             (recipe.tables.iter()).map(|&table| estimate::cpu_seconds(rules, table, distance));
         Job {

@@ -4,6 +4,7 @@ mod advice;
 mod ban_file;
 mod book_writer;
 mod claim;
+mod committer;
 mod estimate;
 mod generate;
 mod inventory;

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::committer::Committer;
 use super::{Job, ban_file, table_files};
-use crate::solve::{Item, Pool, Slab, Solver, Supply};
+use crate::solve::{Item, Pool, Slab, Solved, Solver, Supply};
 use crate::store::{Folder, Table, missing};
 use crate::{Error, Result, Rules};
 
@@ -16,6 +17,7 @@ pub struct Stock<'a> {
     solver: &'a Solver,
     pool: &'a Pool,
     stop: &'a AtomicBool,
+    committer: &'a Committer,
     /// The most that the pool may have in use. Kept tables fill only what the job in hand leaves.
     budget: u64,
     kept: HashMap<Item, Arc<Slab>>,
@@ -32,6 +34,7 @@ impl<'a> Stock<'a> {
         solver: &'a Solver,
         pool: &'a Pool,
         stop: &'a AtomicBool,
+        committer: &'a Committer,
     ) -> Self {
         Stock {
             rules,
@@ -39,6 +42,7 @@ impl<'a> Stock<'a> {
             solver,
             pool,
             stop,
+            committer,
             budget: 0,
             kept: HashMap::new(),
             awaited: Vec::new(),
@@ -64,8 +68,20 @@ impl<'a> Stock<'a> {
             .retain(|item, _| awaited.contains(item) || next_use.contains_key(item));
     }
 
+    /// Keeps what a job has made, in the form that a later job reads, if one does.
+    pub fn receive(&mut self, Solved { item, slab, .. }: Solved) -> Result<()> {
+        let outcomes = Item::Outcomes(item.table());
+        if item == Item::Table(item.table()) && self.next_use.contains_key(&outcomes) {
+            let mut folded = self.blank(outcomes)?;
+            self.solver.fold(item.table(), &slab, &mut folded);
+            self.keep(outcomes, Arc::new(folded));
+        }
+        self.keep(item, Arc::new(slab));
+        Ok(())
+    }
+
     /// Keeps something, if a later job reads it, until its memory is needed.
-    pub fn keep(&mut self, item: Item, slab: Arc<Slab>) {
+    fn keep(&mut self, item: Item, slab: Arc<Slab>) {
         if self.next_use.contains_key(&item) {
             self.kept.insert(item, slab);
         }
@@ -73,8 +89,11 @@ impl<'a> Stock<'a> {
 
     fn read(&mut self, item: Item) -> Result<Slab> {
         let (mut slab, table) = (self.blank(item)?, item.table());
+        if self.committer.files().iter().any(|file| file.0 == table) {
+            self.committer.finish()?;
+        }
         let (missing, distance) = (|| missing(self.rules, table), self.solver.distance());
-        if let Item::Table(_) = item {
+        if item.is_table() {
             let opened = Table::open(self.folder, table)?.ok_or_else(missing)?;
             table_files::restore(self.solver, self.rules, &opened, &mut slab)?;
         } else if !ban_file::read(self.folder, (item, distance), &mut slab)? {

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::inventory::Product;
+use super::inventory::{FileId, Product};
 use crate::index::TableId;
-use crate::solve::{PageCounts, PageWriter, Slab, Solved, Solver};
+use crate::solve::{Item, PageCounts, PageWriter, Slab, Solved, Solver};
 use crate::store::{
     Access, Codec, Compression, Compressor, FileWriter, Folder, Hashes, Header, PAGE_SLOTS, Part,
     StagedFile, Table, TableFile, missing_distances, page_count, page_hash, page_slots, table_hash,
@@ -82,15 +82,23 @@ impl Unnamed {
         checked
     }
 
-    /// Gives the files their names once all are on the disk, and returns their size.
-    pub fn commit(mut self) -> Result<u64> {
-        (self.0.par_iter_mut()).try_for_each(|(.., file)| file.sync())?;
-        let mut bytes = 0;
-        for (.., file) in self.0 {
-            bytes += fs::metadata(file.temporary_path()).map_or(0, |file| file.len());
-            file.commit()?;
-        }
-        Ok(bytes)
+    /// Their size.
+    pub fn bytes(&self) -> u64 {
+        let size =
+            |file: &StagedFile| fs::metadata(file.temporary_path()).map_or(0, |file| file.len());
+        self.0.iter().map(|(.., file)| size(file)).sum()
+    }
+
+    /// The files, in the order in which to name them.
+    pub fn into_files(self) -> impl Iterator<Item = (FileId, StagedFile)> {
+        let product = |part| match part {
+            Part::Wdl => Product::Wdl,
+            Part::Depth => Product::DEPTH,
+            Part::Quiet => Product::QUIET,
+        };
+        self.0
+            .into_iter()
+            .map(move |(table, part, file)| ((table, product(part)), file))
     }
 }
 
@@ -166,15 +174,16 @@ fn make_pages(
     let make = |writer: &mut PageWriter, page| {
         let slots = page_slots(solved.item.table(), page);
         let (outcomes, distances, counts) = writer.page(solved, slots, with_distances);
-        let frames = Compressor::with(Compression::Quick, |compressor| {
-            let distances = with_distances
-                .then(|| compressor.compress(distances))
-                .transpose()?;
-            Ok([
-                compressor.compress(outcomes)?,
-                distances.unwrap_or_default(),
-            ])
-        })?;
+        let compress =
+            |how, contents| Compressor::with(how, |compressor| compressor.compress(contents));
+        let frames = [
+            compress(Compression::Quick, outcomes)?,
+            match (with_distances, solver.distance()) {
+                (false, _) => Vec::new(),
+                (true, Distance::End) => compress(Compression::Quick, distances)?,
+                (true, Distance::Capture) => compress(Compression::Skim, distances)?,
+            },
+        ];
         Ok((frames, [outcomes, distances].map(page_hash), counts))
     };
     pages
@@ -185,22 +194,27 @@ fn make_pages(
 
 /// Decodes what the solver needs of a table into `values`.
 pub fn restore(solver: &Solver, rules: Rules, table: &Table, values: &mut Slab) -> Result<()> {
-    solver.restore(table.id().layout(), values, PAGE_SLOTS, |page, codes| {
-        let outcomes = table.outcomes(page)?;
-        let missing = || missing_distances(rules, table.id(), Distance::End);
-        let depths = match solver.distance() {
-            Distance::End => Some(
-                table
-                    .distances(Distance::End, page, &outcomes)?
-                    .ok_or_else(missing)?,
-            ),
-            Distance::Capture => None,
-        };
-        solver.unpack_page(
-            codes,
-            outcomes.contents(),
-            depths.as_ref().map(|page| page.contents()),
-        );
-        Ok(())
-    })
+    solver.restore(
+        Item::beyond_exits(table.id(), solver.distance()),
+        values,
+        PAGE_SLOTS,
+        |page, codes| {
+            let outcomes = table.outcomes(page)?;
+            let missing = || missing_distances(rules, table.id(), Distance::End);
+            let depths = match solver.distance() {
+                Distance::End => Some(
+                    table
+                        .distances(Distance::End, page, &outcomes)?
+                        .ok_or_else(missing)?,
+                ),
+                Distance::Capture => None,
+            };
+            solver.unpack_page(
+                codes,
+                outcomes.contents(),
+                depths.as_ref().map(|page| page.contents()),
+            );
+            Ok(())
+        },
+    )
 }

@@ -4,11 +4,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Sender;
 
 use super::claim::{Claim, Rivals};
+use super::committer::Committer;
 use super::inventory::{self, FileId, Product};
 use super::lock::{self, JobLock};
 use super::plan::may_drop;
@@ -21,7 +21,7 @@ use super::{
 };
 use crate::index::TableId;
 use crate::solve::{Item, Pool, Solved, Solver, Supply};
-use crate::store::Folder;
+use crate::store::{Folder, StagedFile};
 use crate::{Error, Result, verify};
 
 /// How often a job may lose an input under its hands. Each of its `.bans` files may be unusable.
@@ -34,6 +34,7 @@ struct Worker<'a> {
     options: &'a GenerateOptions,
     solver: &'a Solver,
     stock: Stock<'a>,
+    committer: &'a Committer,
     /// What the largest job so far, or to come, leaves for `--verify`.
     spare_memory: u64,
     /// Staked only when there is something to build, as a finished folder may be read-only.
@@ -53,11 +54,13 @@ pub fn work(
 ) -> Result<Summary> {
     let (folder, pool) = (run.folder(), Pool::default());
     let solver = Solver::new(folder.rules(), run.plan().distance(), run.kernel, &pool)?;
+    let committer = Committer::default();
     let mut worker = Worker {
         run,
         options,
         solver: &solver,
-        stock: Stock::new(run.rules, folder, &solver, &pool, stop),
+        stock: Stock::new(run.rules, folder, &solver, &pool, stop, &committer),
+        committer: &committer,
         spare_memory: u64::MAX,
         claim: None,
         rivals: Rivals::default(),
@@ -68,7 +71,8 @@ pub fn work(
         },
     };
     // The caller may have stopped listening.
-    worker.build_all(cost, |progress| drop(reports.send(progress)))?;
+    let built = worker.build_all(cost, |progress| drop(reports.send(progress)));
+    committer.finish().and(built)?;
     Ok(Summary {
         skipped: run
             .plan()
@@ -101,7 +105,7 @@ impl Worker<'_> {
         let (mut failed, mut fault, mut waits) = (HashSet::new(), None, 0);
         loop {
             self.stock.carry_on()?;
-            let on_disk = run.on_disk()?;
+            let on_disk = self.on_disk()?;
             let todo = run.plan().todo(&on_disk);
             if self.options.drop_depths {
                 self.drop_unwanted(&todo, &on_disk)?;
@@ -112,6 +116,10 @@ impl Worker<'_> {
             };
             let mut ready = todo.jobs.iter().copied().filter(is_ready).peekable();
             if ready.peek().is_none() {
+                if !self.committer.files().is_empty() {
+                    self.committer.finish()?;
+                    continue;
+                }
                 report(progress(cost, &todo, None, false));
                 // Last of all, as a file may have been spoilt since this run wrote or read it.
                 let check =
@@ -124,16 +132,17 @@ impl Worker<'_> {
             }
             let lock = |job: &Job| JobLock::try_take(folder, job.tables()[0]).transpose();
             let Some((job, lock)) = ready.find_map(|job| Some((job, lock(job)?))) else {
+                self.committer.finish()?;
                 report(progress(cost, &todo, None, true));
                 waits = LONGEST_PAUSE.min(waits + 1);
                 std::thread::sleep(lock::RETRY * waits);
                 continue;
             };
-            let (_lock, mut step) = (lock?, progress(cost, &todo, Some(job), false));
+            let (lock, mut step) = (lock?, progress(cost, &todo, Some(job), false));
             waits = 0;
             report(step.clone());
             let stopwatch = self.options.timed.then(Stopwatch::start);
-            step.event = match self.build(job) {
+            step.event = match self.build(job, lock) {
                 Ok(true) => stopwatch.map(|stopwatch| Event::Finished(stopwatch.stop())),
                 Ok(false) => None,
                 Err(error @ Error::Damaged { .. }) => {
@@ -151,9 +160,16 @@ impl Worker<'_> {
         }
     }
 
+    /// The files on disk, and those that are on their way there.
+    fn on_disk(&self) -> Result<Inventory> {
+        let (coming, mut on_disk) = (self.committer.files(), self.run.on_disk()?);
+        on_disk.files.extend(coming);
+        Ok(on_disk)
+    }
+
     /// Whether to plan again after a job missed a file: one was deleted, or a `.bans` was unusable.
     fn may_restart(&mut self, job: &Job) -> Result<bool> {
-        let on_disk = self.run.on_disk()?;
+        let on_disk = self.on_disk()?;
         let lacks_input = job.input_files().any(|file| !on_disk.has(file));
         let restarts = self.restarts.entry(job.tables()[0]).or_default();
         *restarts += 1;
@@ -165,8 +181,8 @@ impl Worker<'_> {
     ///
     /// Nothing gets its name before `--verify` has passed it, so a failed or interrupted check
     /// leaves nothing for a probe, a rival or the next run to trust.
-    fn build(&mut self, job: &Job) -> Result<bool> {
-        let (folder, on_disk) = (self.run.folder(), self.run.on_disk()?);
+    fn build(&mut self, job: &Job, lock: JobLock) -> Result<bool> {
+        let (folder, on_disk) = (self.run.folder(), self.on_disk()?);
         let todo = self.run.plan().todo(&on_disk);
         if !todo.includes(job) {
             return Ok(false);
@@ -180,22 +196,26 @@ impl Worker<'_> {
             let table = solved.item.table();
             let has = |product| on_disk.has((table, product));
             let distances = Product::distances(folder.rules(), table, self.solver.distance());
-            if solved.item == Item::Table(table)
-                && !(has(Product::Wdl) && distances.is_none_or(has))
-            {
+            if solved.item.is_table() && !(has(Product::Wdl) && distances.is_none_or(has)) {
                 files.add(self.solver, folder, solved, has(Product::Wdl))?;
             }
         }
         let tables = files.tables();
         if let Some(scope) = self.options.verify {
+            self.committer.finish()?;
             files.check(folder, |preview| self.verify(preview, &tables, scope))?;
         }
-        self.write_bans(job, &made, &todo, &on_disk)?;
-        self.summary.bytes_written += files.commit()?;
-        (self.summary.built).extend(tables.iter().map(TableId::to_string));
-        for Solved { item, slab, .. } in made {
-            self.stock.keep(item, Arc::new(slab));
+        self.summary.bytes_written += files.bytes();
+        let mut staged = self.stage_bans(job, &made, &todo, &on_disk)?;
+        staged.extend(files.into_files());
+        self.committer.begin(staged, lock)?;
+        if self.options.drop_depths {
+            // What a job has read may be deleted only once its own files are safe.
+            self.committer.finish()?;
         }
+        (self.summary.built).extend(tables.iter().map(TableId::to_string));
+        made.into_iter()
+            .try_for_each(|solved| self.stock.receive(solved))?;
         Ok(true)
     }
 
@@ -205,14 +225,14 @@ impl Worker<'_> {
         tables.iter().try_for_each(|table| check(table).map(drop))
     }
 
-    fn write_bans(
+    fn stage_bans(
         &mut self,
         job: &Job,
         made: &[Solved],
         todo: &Todo,
         on_disk: &Inventory,
-    ) -> Result<()> {
-        let folder = self.run.folder();
+    ) -> Result<Vec<(FileId, StagedFile)>> {
+        let (folder, mut staged) = (self.run.folder(), Vec::new());
         for file @ (table, product) in job.output_files() {
             // Sets that outlived their table may be as wrong as it was.
             if !matches!(product, Product::Bans(_))
@@ -224,14 +244,14 @@ impl Worker<'_> {
                 || todo.wanted.contains(&file)
                 || self.wanted_by_rivals(on_disk)?.contains(&file)
             {
-                let is_set = |item: Item| item.table() == table && item != Item::Table(table);
+                let is_set = |item: Item| item.table() == table && !item.is_table();
                 let sets: Vec<_> = made.iter().filter(|solved| is_set(solved.item)).collect();
-                ban_file::write(folder, file, &sets)?;
+                staged.push((file, ban_file::stage(folder, file, &sets)?));
             } else {
                 inventory::remove(folder, file)?;
             }
         }
-        Ok(())
+        Ok(staged)
     }
 
     fn wanted_by_rivals(&mut self, on_disk: &Inventory) -> Result<HashSet<FileId>> {

@@ -92,6 +92,20 @@ impl Board {
         on_rings | (middle & inner) | (outer & inner) << 8 | (outer & middle) << 16
     }
 
+    /// The empty points on a line with one of `men` and another empty point: for each of a corner's
+    /// two sides, and across the rings. A midpoint's side counts as the first.
+    #[inline]
+    pub const fn pairing(self, men: u32, empty: u32) -> [u32; 3] {
+        let (after, before) = (clockwise(men), anticlockwise(men));
+        let (free_after, free_before) = (clockwise(empty), anticlockwise(empty));
+        let centres = (after & free_before | free_after & before) & MIDPOINTS;
+        let first = centres | clockwise((men & free_after | empty & after) & MIDPOINTS);
+        let second = anticlockwise((men & free_before | empty & before) & MIDPOINTS);
+        let taken = ALL & !(men | empty);
+        let open = (men | men >> 8 | men >> 16) & !(taken | taken >> 8 | taken >> 16) & self.spokes;
+        [first & empty, second & empty, (open * EVERY_RING) & empty]
+    }
+
     /// The men that a capture may take.
     #[inline]
     pub const fn removable(self, men: u32) -> u32 {

@@ -149,7 +149,7 @@ impl BanSearch<'_> {
             let next = captures
                 .filter(|next| next.game_over().is_none())
                 .find_map(|next| TableId::of(&next));
-            let known = next.map_or(Ok(true), |next| {
+            let known = next.map_or(Ok(false), |next| {
                 self.pages.shelf.knows(next, Distance::Capture)
             })?;
             return Ok(known.then_some(0));

@@ -105,8 +105,13 @@ impl Tablebase {
                     .map_or(value, |quiet| value.with(Distance::Capture, quiet)),
             ))
         };
-        let moves = position.legal_moves().zip(replies).map(value_of_move);
-        let moves = moves.collect::<Result<Vec<_>>>()?;
+        let mut replies: Vec<_> = position.legal_moves().zip(replies).collect();
+        // Of several missing tables, the build of the one with most men gives the others too.
+        replies.sort_by_key(|(mv, _)| mv.capture().is_some());
+        let moves = replies
+            .into_iter()
+            .map(value_of_move)
+            .collect::<Result<Vec<_>>>()?;
         let Some(value) = stored else {
             let best = moves.iter().map(|(_, value)| value.outcome()).max();
             let value = while_placing(best.expect("a side with a man to place has a move"));

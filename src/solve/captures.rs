@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::code::LOST;
-use super::grid::{Grid, stride};
-use super::item::Item;
+use super::grid::Packing;
 use super::moves::{Action, MoveSet};
 use super::pass::{Cells, Input, Shape};
 use super::simd::Finish;
@@ -39,13 +38,12 @@ impl Taken {
         }
     }
 
-    /// A look-up of single positions, by the men of the side that loses one and of the other.
-    pub fn reader(&self) -> impl Fn(u32, u32) -> u8 + Sync {
-        let grid = match self {
-            Taken::Values(layout, slab) => Some(Grid::new(layout, slab)),
-            _ => None,
-        };
-        move |victim, taker| grid.as_ref().map_or(LOST, |grid| *grid.cell(victim, taker))
+    /// The code of one position, by the men of the side that loses one and of the other.
+    pub fn code(&self, packing: Packing, victim: u32, taker: u32) -> u8 {
+        match self {
+            Taken::Values(layout, slab) => packing.code((layout, slab), victim, taker),
+            _ => LOST,
+        }
     }
 }
 
@@ -56,12 +54,14 @@ impl Solver {
         let Some(lower) = quiet.after_capture() else {
             return Ok(match quiet {
                 TableId { other: ..3, .. } => Taken::Nowhere,
-                TableId { mover: 0, .. } => Taken::Values(layout, supply.load(Item::Table(quiet))?),
+                TableId { mover: 0, .. } => {
+                    Taken::Values(layout, supply.load(self.beyond_exits(quiet))?)
+                }
                 _ => Taken::Won(layout),
             });
         };
-        let source = supply.load(Item::Table(lower))?;
-        let mut taken = supply.blank(Item::Table(quiet))?;
+        let source = supply.load(self.beyond_exits(lower))?;
+        let mut taken = supply.blank(self.beyond_exits(quiet))?;
         let board = self.rules.board();
         let input = Input::after_ply(lower.layout(), &source);
         let moves = MoveSet {
@@ -74,9 +74,14 @@ impl Solver {
             taken: None,
             without_shuttles: false,
         };
-        let milled = AllInMills::new(board, quiet.mover, Grid::new(lower.layout(), &source));
+        let milled = AllInMills::new(
+            board,
+            quiet.mover,
+            (lower.layout(), &source),
+            self.beyond_exits(lower).packing(),
+        );
         let matrices = locked(&mut taken);
-        self.each_matrix(layout, |pass, number| {
+        self.each_matrix(self.beyond_exits(quiet), |pass, number| {
             let matrix = &layout.matrices()[number];
             moves.offer_all(pass, Shape::of(matrix));
             write_to(&matrices[number], |out| {
@@ -94,11 +99,12 @@ struct AllInMills<'a> {
     board: Board,
     /// By the men on the middle ring.
     armies: Vec<Vec<u32>>,
-    lower: Grid<'a>,
+    lower: (&'a Layout, &'a Slab),
+    packing: Packing,
 }
 
 impl<'a> AllInMills<'a> {
-    fn new(board: Board, men: u8, lower: Grid<'a>) -> Self {
+    fn new(board: Board, men: u8, lower: (&'a Layout, &'a Slab), packing: Packing) -> Self {
         let lines = board.lines();
         let mut unions = vec![0];
         for line in lines {
@@ -122,6 +128,7 @@ impl<'a> AllInMills<'a> {
             board,
             armies,
             lower,
+            packing,
         }
     }
 
@@ -145,11 +152,12 @@ impl<'a> AllInMills<'a> {
                     let (_, taker) = Ring::join([outer, middle, inner]);
                     // A side with no mill takes nothing, so those cells are never read.
                     if self.board.in_mills(taker) != 0 {
-                        let after = |man: u32| *self.lower.cell(army ^ 1 << man, taker);
+                        let after =
+                            |man: u32| self.packing.code(self.lower, army ^ 1 << man, taker);
                         let best = points(self.board.removable(army))
                             .map(after)
                             .fold(0, u8::max);
-                        out[row * stride(matrix.columns) + column] = best;
+                        self.packing.set(out, matrix.columns, (row, column), best);
                     }
                 }
             }

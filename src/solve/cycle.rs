@@ -9,6 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use super::code::Scale;
 use super::follow::{Change, Round};
 use super::grid::{Grid, stride};
+use super::item::Item;
 use super::pass::{Cells, Input, Shape, Sheet};
 use super::simd::Finish;
 use super::slab::Slab;
@@ -80,7 +81,7 @@ impl Solver {
         };
         let (moves, scale) = (self.quiet_moves(side.table, input), self.scale(side.table));
         let (count, listed) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        self.each_matrix(layout, |pass, number| {
+        self.each_matrix(Item::Table(side.table), |pass, number| {
             let matrix = &layout.matrices()[number];
             let shape = Shape::of(matrix);
             moves.offer_all(pass, shape);

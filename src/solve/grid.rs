@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use zerocopy::transmute_mut;
 
-use super::simd::LINE;
+use super::code::{DRAW, LOST, WON};
+use super::simd::{LINE, field_of, folded_width};
 use super::slab::Slab;
 use crate::game::board::points;
 use crate::index::ring::{Address, KINDS, RINGS, Ring, Rings};
@@ -16,10 +17,73 @@ pub fn stride(columns: usize) -> usize {
     RINGS.size(columns).next_multiple_of(LINE)
 }
 
-/// The bytes that each matrix of a table takes.
-pub fn matrix_sizes(layout: &Layout) -> impl Iterator<Item = usize> {
-    let matrices = layout.matrices().iter();
-    matrices.map(|matrix| RINGS.size(matrix.rows) * stride(matrix.columns))
+/// How a table's matrices hold their positions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Packing {
+    /// A code each.
+    Codes,
+    /// Outcomes alone, four to a byte.
+    Folded,
+}
+
+impl Packing {
+    /// The bytes from one row to the next, where the columns are of this kind.
+    #[inline]
+    pub fn stride(self, columns: usize) -> usize {
+        match self {
+            Packing::Codes => stride(columns),
+            Packing::Folded => folded_width(RINGS.size(columns)),
+        }
+    }
+
+    /// The bytes that each matrix of a table takes.
+    pub fn matrix_sizes(self, layout: &Layout) -> impl Iterator<Item = usize> {
+        let matrices = layout.matrices().iter();
+        matrices.map(move |matrix| RINGS.size(matrix.rows) * self.stride(matrix.columns))
+    }
+
+    /// The code in one cell of a matrix whose columns are of the kind `columns`.
+    #[inline]
+    pub fn get(self, cells: &[u8], columns: usize, (row, column): (usize, usize)) -> u8 {
+        let stride = self.stride(columns);
+        match self {
+            Packing::Codes => cells[row * stride + column],
+            Packing::Folded => {
+                let field = cells[row * stride + column % stride] >> (column / stride * 2) & 3;
+                [WON, DRAW, LOST, LOST][usize::from(field)]
+            }
+        }
+    }
+
+    /// Changes one cell of a matrix whose columns are of the kind `columns`.
+    #[inline]
+    pub fn set(self, cells: &mut [u8], columns: usize, (row, column): (usize, usize), code: u8) {
+        let stride = self.stride(columns);
+        match self {
+            Packing::Codes => cells[row * stride + column] = code,
+            Packing::Folded => {
+                let (cell, shift) = (
+                    &mut cells[row * stride + column % stride],
+                    column / stride * 2,
+                );
+                *cell = *cell & !(3 << shift) | field_of(code) << shift;
+            }
+        }
+    }
+
+    /// The code of one position. A [`Grid`] is faster, but only for `Packing::Codes`.
+    #[inline]
+    pub fn code(self, (layout, slab): (&Layout, &Slab), mover: u32, other: u32) -> u8 {
+        let [outer, middle, inner] = Ring::split(mover, other);
+        let orientation = RINGS.orient(middle);
+        let Cell {
+            middle,
+            row,
+            column,
+        } = Cell::new(orientation.class, outer, inner, orientation.turn.into());
+        let cells = slab.piece(layout.number(middle, row.kind()));
+        self.get(cells, column.kind(), (row.place(), column.place()))
+    }
 }
 
 /// One code, which other threads may or may not be changing.

@@ -2,9 +2,9 @@
 
 use super::bans::armies::Armies;
 use super::bans::shape;
-use super::grid::matrix_sizes;
-use super::simd::LINE;
+use super::grid::Packing;
 use super::slab::slab_bytes;
+use crate::Distance;
 use crate::game::RuleSet;
 use crate::index::TableId;
 
@@ -13,8 +13,8 @@ use crate::index::TableId;
 pub enum Item {
     /// A table's values.
     Table(TableId),
-    /// Its exits at two bits each, while its twin's are made.
-    FoldedExits(TableId),
+    /// Its outcomes alone, which are all that an exit needs where quiet distances are solved.
+    Outcomes(TableId),
     /// Its values where the mover is under a ban.
     MoverBanned(TableId),
     /// Its twin's values where this table's mover waits under a ban.
@@ -25,10 +25,30 @@ impl Item {
     /// The table that it belongs to.
     pub fn table(self) -> TableId {
         let (Item::Table(table)
-        | Item::FoldedExits(table)
+        | Item::Outcomes(table)
         | Item::MoverBanned(table)
         | Item::WaitingBanned(table)) = self;
         table
+    }
+
+    /// A table as the exits of others read it, and as its own exits are made.
+    pub fn beyond_exits(table: TableId, distance: Distance) -> Item {
+        match distance {
+            Distance::End => Item::Table(table),
+            Distance::Capture => Item::Outcomes(table),
+        }
+    }
+
+    /// Whether it is a table, and not a ban set.
+    pub fn is_table(self) -> bool {
+        matches!(self, Item::Table(_) | Item::Outcomes(_))
+    }
+
+    pub(super) fn packing(self) -> Packing {
+        match self {
+            Item::Outcomes(_) => Packing::Folded,
+            _ => Packing::Codes,
+        }
     }
 
     /// The ban sets of a table, if its mover can be banned.
@@ -45,10 +65,8 @@ impl Item {
         let table = self.table();
         let blocks = || Armies::of(rules, table.mover).blocks().iter();
         match self {
-            Item::Table(_) => matrix_sizes(table.layout()).collect(),
-            Item::FoldedExits(_) => {
-                let folded = |bytes: usize| bytes.div_ceil(4).next_multiple_of(LINE);
-                matrix_sizes(table.layout()).map(folded).collect()
+            Item::Table(_) | Item::Outcomes(_) => {
+                self.packing().matrix_sizes(table.layout()).collect()
             }
             Item::MoverBanned(_) => vec![shape::block_states(table); blocks().len()],
             Item::WaitingBanned(_) => {

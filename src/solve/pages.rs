@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::code::DRAW;
-use super::grid::stride;
+use super::code::{DRAW, LOST, WON};
+use super::grid::{Packing, stride};
+use super::item::Item;
 use super::pass::{Pass, Shape, Sheet};
 use super::rings::{Filter, Lists, ring_points};
 use super::simd::{Finish, Kernel, LINE};
@@ -16,8 +17,10 @@ use super::statistics::PageCounts;
 use crate::Result;
 use crate::index::ring::{BLOCK, RINGS};
 use crate::index::symmetry::SYMMETRIES;
-use crate::index::{Layout, Matrix, Run};
+use crate::index::{Matrix, Run};
 use bitvec::vec::BitVec;
+
+const WIDEST_ROW: usize = 9 * LINE;
 
 /// A thread's memory for making pages.
 pub struct PageWriter {
@@ -38,13 +41,20 @@ impl PageWriter {
         with_distances: bool,
     ) -> (&[u8], &[u8], PageCounts) {
         let (table, values, first_slot) = (solved.item.table(), &solved.slab, slots.start);
-        let layout = table.layout();
+        let (layout, packing, mut unfolded) =
+            (table.layout(), solved.item.packing(), [0; WIDEST_ROW]);
         self.codes.clear();
         self.by_weight.iter_mut().for_each(Vec::clear);
         for (number, run) in layout.runs(slots) {
             let matrix = &layout.matrices()[number];
-            let start = run.row * stride(matrix.columns) + run.column;
-            self.add(matrix, run, &values.piece(number)[start..][..run.len]);
+            let mut row = &values.piece(number)[run.row * packing.stride(matrix.columns)..];
+            if packing == Packing::Folded {
+                let codes = &mut unfolded[..stride(matrix.columns)];
+                self.kernel
+                    .unfold(codes, row, RINGS.size(matrix.columns), [WON, DRAW, LOST]);
+                row = codes;
+            }
+            self.add(matrix, run, &row[run.column..][..run.len]);
         }
         let count = |codes: &[u8], weight: usize| {
             PageCounts::new(self.kernel.tally(codes), codes.len(), weight as u64)
@@ -125,6 +135,15 @@ impl<F: Fn(usize, &mut [u8]) -> Result<()>> PageReader<F> {
         Ok(())
     }
 
+    fn read_matrix(&mut self, pass: &mut Pass, matrix: &Matrix, out: &mut [u8]) -> Result<()> {
+        if RINGS.middles[matrix.middle].fixing == 1 && !matrix.is_square() {
+            return self.read_runs(matrix, out);
+        }
+        pass.with_sheet(Sheet::VALUES, |_, kept| self.read_runs(matrix, kept))?;
+        fill_copies(pass, matrix, out);
+        Ok(())
+    }
+
     fn read_runs(&mut self, matrix: &Matrix, out: &mut [u8]) -> Result<()> {
         let stride = stride(matrix.columns);
         matrix.runs().try_for_each(|run| {
@@ -159,11 +178,12 @@ impl Solver {
     /// Fills a table from its pages. `read_page` gives the codes of one.
     pub fn restore(
         &self,
-        layout: &Layout,
+        item: Item,
         values: &mut Slab,
         page_slots: usize,
         read_page: impl Fn(usize, &mut [u8]) -> Result<()> + Sync,
     ) -> Result<()> {
+        let layout = item.table().layout();
         // A page on the border of two shares is read twice, so they are as large as balance allows.
         let shares = 16 * rayon::current_num_threads() as u64;
         let share_slots = (layout.slots() / shares).max(8 * page_slots as u64);
@@ -177,15 +197,17 @@ impl Solver {
                 page: None,
                 codes,
             };
-            self.with_pass(|pass| {
-                share.iter_mut().try_for_each(|(matrix, out)| {
-                    if RINGS.middles[matrix.middle].fixing == 1 && !matrix.is_square() {
-                        return reader.read_runs(matrix, out);
-                    }
-                    pass.with_sheet(Sheet::VALUES, |_, kept| reader.read_runs(matrix, kept))?;
-                    fill_copies(pass, matrix, out);
-                    Ok(())
-                })
+            self.with_pass(Packing::Codes, |pass| {
+                share
+                    .iter_mut()
+                    .try_for_each(|(matrix, out)| match item.packing() {
+                        Packing::Codes => reader.read_matrix(pass, matrix, out),
+                        Packing::Folded => pass.with_sheet(Sheet::LANDINGS, |pass, codes| {
+                            reader.read_matrix(pass, matrix, codes)?;
+                            self.kernel.fold(out, codes, RINGS.size(matrix.columns));
+                            Ok(())
+                        }),
+                    })
             })
         })
     }

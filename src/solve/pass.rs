@@ -6,7 +6,7 @@ use std::ops::Deref;
 use std::sync::{LazyLock, PoisonError, RwLock, RwLockReadGuard};
 
 use super::code::LOST;
-use super::grid::stride;
+use super::grid::Packing;
 use super::rings::{Filter, Lists, PASSED};
 use super::simd::{Finish, Kernel, Offer, Offers, Operand};
 use super::slab::{Pool, Slab, slab_bytes};
@@ -33,9 +33,11 @@ impl Sheet {
     pub const LANDINGS: Sheet = Sheet(2);
     /// The new values of a matrix in a sweep.
     pub const VALUES: Sheet = Sheet(3);
+    /// A folded matrix on its way to its transpose.
+    const REFOLDED: Sheet = Sheet(4);
     /// Two for transposes that no other matrix will read.
-    const ONCE: usize = 4;
-    const KEPT: usize = 6;
+    const ONCE: usize = 5;
+    const KEPT: usize = 7;
 }
 
 /// The matrices of a table that is being written.
@@ -188,6 +190,7 @@ impl Workspace {
 /// Collects the offers to one matrix after another, and runs the kernel on them.
 pub struct Pass<'w, 'a> {
     kernel: Kernel,
+    packing: Packing,
     sheets: Vec<&'w mut [u8]>,
     /// For each sheet that keeps a transpose: whose it is, and when it was last read.
     kept: [((usize, usize), u64); SHEETS - Sheet::KEPT],
@@ -199,9 +202,10 @@ pub struct Pass<'w, 'a> {
 
 impl<'w, 'a> Pass<'w, 'a> {
     /// Starts with no offers and no transposes.
-    pub fn new(kernel: Kernel, workspace: &'w mut Workspace) -> Self {
+    pub fn new(kernel: Kernel, packing: Packing, workspace: &'w mut Workspace) -> Self {
         Pass {
             kernel,
+            packing,
             sheets: workspace.sheets.pieces_mut(),
             kept: [((0, 0), 0); SHEETS - Sheet::KEPT],
             clock: 0,
@@ -294,17 +298,28 @@ impl<'w, 'a> Pass<'w, 'a> {
             Sheet::ONCE + self.once_used - 1
         };
         let matrix = &input.layout.matrices()[number];
-        let (rows, columns) = (RINGS.size(matrix.rows), RINGS.size(matrix.columns));
-        let cells = input.matrix(number);
-        self.kernel
-            .transpose(self.sheets[sheet], &cells, rows, columns);
+        self.transpose_cells(Shape::of(matrix), &input.matrix(number), Sheet(sheet));
         Sheet(sheet)
+    }
+
+    fn transpose_cells(&mut self, shape: Shape, cells: &[u8], to: Sheet) {
+        let (rows, columns) = (RINGS.size(shape.rows), RINGS.size(shape.columns));
+        self.with_sheet(to, |pass, to| match pass.packing {
+            Packing::Codes => pass.kernel.transpose(to, cells, rows, columns),
+            Packing::Folded => (pass.kernel).transpose_folded(
+                to,
+                cells,
+                pass.sheets[Sheet::REFOLDED.0],
+                rows,
+                columns,
+            ),
+        });
     }
 
     /// Runs the kernel on the offers made since the last run.
     pub fn run(&mut self, shape: Shape, out: &mut [u8], finish: Finish) {
         let lists = Lists::of(shape.columns);
-        let out = &mut out[..RINGS.size(shape.rows) * stride(shape.columns)];
+        let out = &mut out[..RINGS.size(shape.rows) * self.packing.stride(shape.columns)];
         let hold = |&(link, _): &(Link<'a>, usize)| match link {
             Link::Sheet(sheet) => Held::Plain(&*self.sheets[sheet.0]),
             Link::Slice(cells) => Held::Plain(cells),
@@ -314,11 +329,19 @@ impl<'w, 'a> Pass<'w, 'a> {
         let sources: Vec<Operand> = (held.iter().zip(&self.links))
             .map(|(cells, &(_, view))| Operand {
                 cells,
-                order: lists.order(view),
+                order: lists.order(view, self.packing),
             })
             .collect();
-        self.kernel
-            .best(out, self.offers, &sources, lists.filters(), finish);
+        let (filters, columns) = (lists.filters(self.packing), RINGS.size(shape.columns));
+        match self.packing {
+            Packing::Codes => self
+                .kernel
+                .best(out, self.offers, &sources, filters, finish),
+            Packing::Folded => {
+                self.kernel
+                    .best_folded(out, self.offers, &sources, filters, columns, finish)
+            }
+        }
         drop(held);
         self.links.clear();
         self.offers.count = 0;
@@ -344,11 +367,7 @@ impl<'w, 'a> Pass<'w, 'a> {
 
     /// Transposes one sheet, which has this shape, into another.
     pub fn transpose(&mut self, shape: Shape, from: Sheet, to: Sheet) {
-        let (rows, columns) = (RINGS.size(shape.rows), RINGS.size(shape.columns));
-        self.with_sheet(to, |pass, to| {
-            pass.kernel
-                .transpose(to, pass.sheets[from.0], rows, columns);
-        });
+        self.with_sheet(from, |pass, from| pass.transpose_cells(shape, from, to));
     }
 }
 

@@ -26,14 +26,17 @@ impl Recipe {
     }
 
     /// Everything that it reads.
-    pub fn inputs(&self) -> Vec<Item> {
+    pub fn inputs(&self, distance: Distance) -> Vec<Item> {
         let mut inputs = Vec::new();
         for &table in &self.tables {
             let tables = table
                 .successors(self.rules)
                 .filter(|t| !self.tables.contains(t));
             let sets = inputs::inputs(self.rules, table).into_iter().flatten();
-            for item in tables.map(Item::Table).chain(sets) {
+            for item in tables
+                .map(|table| Item::beyond_exits(table, distance))
+                .chain(sets)
+            {
                 if !inputs.contains(&item) {
                     inputs.push(item);
                 }
@@ -46,47 +49,40 @@ impl Recipe {
     pub fn peak_bytes(&self, distance: Distance, mut bytes: impl FnMut(Item) -> u64) -> u64 {
         let (mut held, mut peak, mut later) = (0, 0, 0);
         let (mut reading_bans, mut spare) = (0, 0);
-        for (number, &table) in self.tables.iter().enumerate() {
-            let own = bytes(Item::Table(table));
-            let mut exits = 0;
-            if let Some(quiet) = table.after_placing() {
-                let lower = quiet.after_capture().map(|lower| bytes(Item::Table(lower)));
-                let quiet = bytes(Item::Table(quiet));
-                let placing = lower.map_or(own + quiet, |lower| quiet + lower.max(own + quiet));
-                (peak, exits) = (peak.max(held + placing), own);
-            }
+        for &table in &self.tables {
+            let codes = bytes(Item::Table(table));
             let ban_sets = Item::ban_sets(self.rules, table);
             let sets = ban_sets.map_or([0; 2], |sets| sets.map(&mut bytes));
             let lower_sets = inputs::inputs(self.rules, table).map(|set| set.map_or(0, &mut bytes));
-            // With quiet distances the values take the place of the exits.
-            let values = if distance == Distance::End { own } else { 0 };
-            if let Some(quiet) = table.after_moving(self.rules) {
-                let lower = quiet
-                    .after_capture()
-                    .map_or(0, |lower| bytes(Item::Table(lower)));
-                let offering = own + sets[0] + lower_sets[0];
-                let quiet = bytes(Item::Table(quiet));
-                peak = peak.max(held + quiet + offering.max(exits + lower));
-                later += values
-                    + if table.is_cyclic(self.rules) {
-                        sets[1]
-                    } else {
-                        quiet
-                    };
+            let mut beyond = |table| bytes(Item::beyond_exits(table, distance));
+            let (own, mut placed) = (beyond(table), 0);
+            if let Some(quiet) = table.after_placing() {
+                let (lower, quiet) = (quiet.after_capture().map(&mut beyond), beyond(quiet));
+                let placing = lower.map_or(own + quiet, |lower| quiet + lower.max(own + quiet));
+                (peak, placed) = (peak.max(held + placing), own);
             }
+            let Some(twin) = table.after_moving(self.rules) else {
+                return peak.max(own);
+            };
+            let (lower, taken) = (twin.after_capture().map_or(0, &mut beyond), beyond(twin));
+            peak = peak.max(held + taken + own.max(placed + lower));
+            // With quiet distances the exits are unfolded, and the values then take their place.
+            let (folded, values) = if distance == Distance::End {
+                (0, codes)
+            } else {
+                (own, 0)
+            };
+            let offering = ban_sets.map_or(folded, |_| taken + folded.max(sets[0] + lower_sets[0]));
+            peak = peak.max(held + codes + offering.max(values));
+            later += if table.is_cyclic(self.rules) {
+                sets[1]
+            } else {
+                codes + folded
+            };
             reading_bans = reading_bans.max(lower_sets[1] + lower_sets[2]);
-            spare = spare.max(ban_sets.map_or(0, |_| own - values));
-            held += own + sets[0];
-            if self.folds_exits(distance, number) {
-                let folded = bytes(Item::FoldedExits(table));
-                (peak, held, later) = (peak.max(held + folded), held - own + folded, later + own);
-            }
+            spare = spare.max(ban_sets.map_or(folded, |_| codes - values));
+            held += codes + values + sets[0];
         }
         peak.max(held + later + spare + reading_bans)
-    }
-
-    /// Whether the exits of this one of its tables are kept at two bits each until the sweeps.
-    pub(super) fn folds_exits(&self, distance: Distance, number: usize) -> bool {
-        distance == Distance::Capture && number + 1 < self.tables.len()
     }
 }

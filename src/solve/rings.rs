@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use super::grid::stride;
+use super::grid::{Packing, stride};
+use super::simd::{FILTERS, LINE, folded_width};
 use crate::game::board::{anticlockwise, clockwise, in_ring_mills, points};
 use crate::index::ring::{BLOCK, KINDS, RINGS, Ring};
 use crate::index::symmetry::TURNS;
@@ -10,8 +11,8 @@ use crate::index::symmetry::TURNS;
 /// Views 0 to 7 turn or mirror a ring. Adding this passes the move to the other side as well.
 pub const PASSED: usize = TURNS;
 const VIEWS: usize = 2 * TURNS;
-/// How many filters have a mask: those that want a mill in no column need none.
-pub const FILTERS: usize = (InMill::NEVER.0 * InMill::CASES) as usize;
+// The filters that want a mill in no column need no mask.
+const _: () = assert!(FILTERS == (InMill::NEVER.0 * InMill::CASES) as usize);
 /// A shuffle index that gives zero.
 const BLANK: u8 = 0x80;
 
@@ -109,7 +110,9 @@ pub struct Lists {
     pub images: [Vec<u16>; VIEWS],
     orders: Aligned,
     filters: Aligned,
+    folded_filters: Aligned,
     stride: usize,
+    folded_stride: usize,
 }
 
 /// Bytes that start on a cache line.
@@ -120,8 +123,8 @@ struct Aligned {
 
 impl Aligned {
     fn new(contents: &[u8]) -> Aligned {
-        let mut bytes = vec![0; contents.len() + super::simd::LINE];
-        let start = bytes.as_ptr().addr().wrapping_neg() % super::simd::LINE;
+        let mut bytes = vec![0; contents.len() + LINE];
+        let start = bytes.as_ptr().addr().wrapping_neg() % LINE;
         bytes[start..][..contents.len()].copy_from_slice(contents);
         Aligned { bytes, start }
     }
@@ -148,9 +151,11 @@ impl Lists {
             states.iter().map(seen).map(place).collect()
         });
         let (mut orders, mut filters) = (Vec::new(), Vec::new());
+        let folded_stride = folded_width(states.len());
+        let mut folded_filters = vec![0; FILTERS * folded_stride];
         for places in &images {
             orders.extend(places.iter().map(|&place| place as u8 % BLOCK as u8));
-            orders.resize(orders.len().next_multiple_of(stride), BLANK);
+            orders.resize(orders.len().next_multiple_of(4 * folded_stride), BLANK);
         }
         for filter in 0..FILTERS as u8 {
             let (wanted, barred) = (
@@ -159,6 +164,14 @@ impl Lists {
             );
             let mask = |&ring: &Ring| 0xFF * u8::from(wanted.holds(ring) && !barred.holds(ring));
             filters.extend(states.iter().map(mask));
+            for (column, ring) in states.iter().enumerate() {
+                Packing::Folded.set(
+                    &mut folded_filters,
+                    kind,
+                    (filter.into(), column),
+                    mask(ring),
+                );
+            }
             filters.resize(filters.len().next_multiple_of(stride), 0);
         }
         let singles = || (0..8).map(|point| 1_u8 << point);
@@ -172,20 +185,30 @@ impl Lists {
             images,
             orders: Aligned::new(&orders),
             filters: Aligned::new(&filters),
+            folded_filters: Aligned::new(&folded_filters),
             stride,
+            folded_stride,
         }
     }
 
     /// The shuffle that brings columns seen in this view back to the kind's own order.
     #[inline]
-    pub fn order(&self, view: usize) -> &[u8] {
-        &self.orders.get()[view * self.stride..][..self.stride]
+    pub fn order(&self, view: usize, packing: Packing) -> &[u8] {
+        let order = &self.orders.get()[view * 4 * self.folded_stride..];
+        match packing {
+            Packing::Codes => &order[..self.stride],
+            Packing::Folded if view == 0 => &[],
+            Packing::Folded => &order[..4 * self.folded_stride],
+        }
     }
 
     /// The mask of each open [`Filter`], a row each.
     #[inline]
-    pub fn filters(&self) -> &[u8] {
-        &self.filters.get()[..FILTERS * self.stride]
+    pub fn filters(&self, packing: Packing) -> &[u8] {
+        match packing {
+            Packing::Codes => &self.filters.get()[..FILTERS * self.stride],
+            Packing::Folded => &self.folded_filters.get()[..FILTERS * self.folded_stride],
+        }
     }
 }
 

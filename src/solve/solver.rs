@@ -6,13 +6,14 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::code::Scale;
+use super::grid::Packing;
 use super::item::Item;
 use super::pass::{Pass, Workspace};
 use super::simd::Kernel;
 use super::slab::{Pool, Slab};
 use crate::game::RuleSet;
 use crate::index::ring::{RINGS, Ring};
-use crate::index::{Layout, Matrix, TableId};
+use crate::index::{Matrix, TableId};
 use crate::{Distance, Result};
 
 /// Where the solver gets its inputs and its memory.
@@ -52,6 +53,48 @@ impl Solver {
         self.distance
     }
 
+    /// A table as exits read it, and as its own are made.
+    pub(super) fn beyond_exits(&self, table: TableId) -> Item {
+        Item::beyond_exits(table, self.distance)
+    }
+
+    /// Keeps only the outcomes of a table's `codes`.
+    pub fn fold(&self, table: TableId, codes: &Slab, folded: &mut Slab) {
+        let matrices = (
+            table.layout().matrices(),
+            folded.pieces_mut(),
+            codes.pieces(),
+        );
+        matrices
+            .into_par_iter()
+            .for_each(|(matrix, folded, codes)| {
+                self.kernel.fold(folded, codes, RINGS.size(matrix.columns));
+            });
+    }
+
+    /// A table with one of `meanings` for each win, draw and loss in `folded`.
+    pub(super) fn unfold(
+        &self,
+        table: TableId,
+        folded: &Slab,
+        meanings: [u8; 3],
+        supply: &mut dyn Supply,
+    ) -> Result<Slab> {
+        let mut codes = supply.blank(Item::Table(table))?;
+        let matrices = (
+            table.layout().matrices(),
+            codes.pieces_mut(),
+            folded.pieces(),
+        );
+        matrices
+            .into_par_iter()
+            .for_each(|(matrix, codes, folded)| {
+                self.kernel
+                    .unfold(codes, folded, RINGS.size(matrix.columns), meanings);
+            });
+        Ok(codes)
+    }
+
     pub(super) fn scale(&self, table: TableId) -> Scale {
         Scale::of(self.rules, table, self.distance)
     }
@@ -62,21 +105,26 @@ impl Solver {
     }
 
     /// Runs `task` on a thread's own [`Pass`]. The task must not start parallel work itself.
-    pub(super) fn with_pass<'a, T>(&self, task: impl FnOnce(&mut Pass<'_, 'a>) -> T) -> T {
+    pub(super) fn with_pass<'a, T>(
+        &self,
+        packing: Packing,
+        task: impl FnOnce(&mut Pass<'_, 'a>) -> T,
+    ) -> T {
         let own = &self.workspaces[rayon::current_thread_index().unwrap_or(0)];
         let mut workspace = own.lock().unwrap_or_else(PoisonError::into_inner);
-        task(&mut Pass::new(self.kernel, &mut workspace))
+        task(&mut Pass::new(self.kernel, packing, &mut workspace))
     }
 
-    /// Runs `task` once for the number of each matrix, in parallel.
+    /// Runs `task` once for the number of each matrix of an item, in parallel.
     ///
     /// No stage moves the waiting side's men, so the matrices that agree on those read the same
     /// few others. One thread takes each such group, and finds its sources in the cache.
     pub(super) fn each_matrix<'a>(
         &self,
-        layout: &Layout,
+        item: Item,
         task: impl Fn(&mut Pass<'_, 'a>, usize) + Sync,
     ) {
+        let layout = item.table().layout();
         let key = |matrix: &Matrix| {
             let other = RINGS.middles[matrix.middle].ring.other;
             let men = |kind: usize| (RINGS.kinds[kind].men.1, RINGS.kinds[kind].men.0);
@@ -95,7 +143,9 @@ impl Solver {
             std::cmp::Reverse(slots.sum::<u64>())
         });
         groups.into_iter().par_bridge().for_each(|group| {
-            self.with_pass(|pass| group.iter().for_each(|&(_, number)| task(pass, number)));
+            self.with_pass(item.packing(), |pass| {
+                group.iter().for_each(|&(_, number)| task(pass, number))
+            });
         });
     }
 }

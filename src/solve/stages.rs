@@ -1,9 +1,11 @@
 //! The stages that solve a table, in order.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::captures::Taken;
-use super::code::{DRAW, LOST, Scale};
+use super::code::{DRAW, LOST, SAFE, Scale, WON};
 use super::cycle::{Unsettled, with_twin};
 use super::far::FarDistances;
 use super::item::Item;
@@ -39,15 +41,22 @@ impl Solver {
         if table.is_cyclic(self.rules) {
             return self.solve_cycle(recipe, supply);
         }
-        let values = if let Some(twin) = table.after_moving(self.rules) {
+        let made = if let Some(twin) = table.after_moving(self.rules) {
             let (exits, _) = self.exits(table, supply)?;
-            let twin = supply.load(Item::Table(twin))?;
             let mut side = self.first_guesses(table, exits, supply)?;
-            self.sweep(&mut side, Some(&twin), 0);
+            let mut beyond = supply.load(self.beyond_exits(twin))?;
+            if self.distance == Distance::Capture {
+                // The other side must place, so its outcomes are its whole values.
+                beyond = Arc::new(self.unfold(twin, &beyond, [WON, DRAW, LOST], supply)?);
+            }
+            self.sweep(&mut side, Some(&beyond), 0);
             self.conclude(&mut side);
-            side.values
+            (Item::Table(table), side.values)
         } else if let Some(quiet) = table.after_placing() {
-            self.placements(table, quiet, Finish::Value, supply)?
+            (
+                self.beyond_exits(table),
+                self.placements(table, quiet, Finish::Value, supply)?,
+            )
         } else {
             let mut full_board = supply.blank(Item::Table(table))?;
             let code = if self.rules.full_board_loses() {
@@ -59,33 +68,17 @@ impl Solver {
                 .runs_mut()
                 .into_iter()
                 .for_each(|run| run.fill(code));
-            full_board
+            (Item::Table(table), full_board)
         };
-        Ok(vec![Solved::new((Item::Table(table), values))])
+        Ok(vec![Solved::new(made)])
     }
 
     fn solve_cycle(&self, recipe: &Recipe, supply: &mut dyn Supply) -> Result<Vec<Solved>> {
-        let (mut all_exits, mut ban_sets) = (Vec::new(), Vec::new());
-        for (number, &table) in recipe.tables.iter().enumerate() {
-            let (mut exits, taken) = self.exits(table, supply)?;
-            let has_bans = Item::ban_sets(self.rules, table).is_some();
-            let offer = || self.offer_shuttles(table, &mut exits, &taken, supply);
-            ban_sets.push(has_bans.then(offer).transpose()?);
-            drop(taken);
-            if recipe.folds_exits(self.distance, number) {
-                let mut folded = supply.blank(Item::FoldedExits(table))?;
-                let pieces = folded.pieces_mut().into_par_iter().zip(exits.pieces());
-                pieces.for_each(|(folded, exits)| self.kernel.fold_exits(folded, exits));
-                exits = folded;
-            }
-            all_exits.push(exits);
-        }
-        let mut sides = Vec::new();
-        for (number, (&table, exits)) in recipe.tables.iter().zip(all_exits).enumerate() {
-            sides.push(match recipe.folds_exits(self.distance, number) {
-                true => self.unfolded_guesses(table, &exits, supply)?,
-                false => self.first_guesses(table, exits, supply)?,
-            });
+        let (mut sides, mut ban_sets) = (Vec::new(), Vec::new());
+        for &table in &recipe.tables {
+            let (side, set) = self.begin_side(table, supply)?;
+            sides.push(side);
+            ban_sets.push(set);
         }
         self.settle(&mut sides, supply)?;
         let hides_distances = sides
@@ -102,7 +95,7 @@ impl Solver {
                 .map_or_else(|| supply.blank(Item::Table(table)), Ok)?;
             let twin = twin.map_or(&side.values, |twin| &twin.values);
             let moves = self.quiet_moves(table, Input::after_ply(table.twin().layout(), twin));
-            self.fill(table, &moves, &mut spare, Finish::Best);
+            self.fill(Item::Table(table), &moves, &mut spare, Finish::Best);
             made.extend(
                 self.finish_ban_sets(table, set, &spare, twin, supply)?
                     .map(Solved::new),
@@ -124,19 +117,50 @@ impl Solver {
         Ok(made)
     }
 
+    /// A table of a cycle before its sweeps, and if its mover can be banned, each banned state's
+    /// best exit but the banned one.
+    fn begin_side(
+        &self,
+        table: TableId,
+        supply: &mut dyn Supply,
+    ) -> Result<(Unsettled, Option<Slab>)> {
+        let (mut exits, taken) = self.exits(table, supply)?;
+        if Item::ban_sets(self.rules, table).is_none() {
+            drop(taken);
+            return Ok((self.first_guesses(table, exits, supply)?, None));
+        }
+        if self.distance == Distance::Capture {
+            exits = self.unfold(table, &exits, [0, DRAW, LOST], supply)?;
+        }
+        let set = self.offer_shuttles(table, &mut exits, &taken, supply)?;
+        drop(taken);
+        if self.distance == Distance::End {
+            return Ok((self.first_guesses(table, exits, supply)?, Some(set)));
+        }
+        (exits.runs_mut().into_par_iter()).for_each(|run| self.kernel.guess_in_place(run));
+        Ok((
+            Unsettled {
+                table,
+                exits: None,
+                values: exits,
+            },
+            Some(set),
+        ))
+    }
+
     /// Starts every position at the value it would have if all its quiet moves drew.
     fn first_guesses(
         &self,
         table: TableId,
-        mut exits: Slab,
+        exits: Slab,
         supply: &mut dyn Supply,
     ) -> Result<Unsettled> {
         if self.distance == Distance::Capture {
-            (exits.runs_mut().into_par_iter()).for_each(|run| self.kernel.guess_in_place(run));
+            let values = self.unfold(table, &exits, [DRAW, SAFE, WON], supply)?;
             return Ok(Unsettled {
                 table,
                 exits: None,
-                values: exits,
+                values,
             });
         }
         let mut values = supply.blank(Item::Table(table))?;
@@ -145,22 +169,6 @@ impl Solver {
         Ok(Unsettled {
             table,
             exits: Some(exits),
-            values,
-        })
-    }
-
-    fn unfolded_guesses(
-        &self,
-        table: TableId,
-        folded: &Slab,
-        supply: &mut dyn Supply,
-    ) -> Result<Unsettled> {
-        let mut values = supply.blank(Item::Table(table))?;
-        let pieces = values.pieces_mut().into_par_iter().zip(folded.pieces());
-        pieces.for_each(|(values, folded)| self.kernel.unfold_guesses(values, folded));
-        Ok(Unsettled {
-            table,
-            exits: None,
             values,
         })
     }
@@ -184,14 +192,14 @@ impl Solver {
         supply: &mut dyn Supply,
     ) -> Result<Slab> {
         let taken = self.captures(quiet, supply)?;
-        let values = supply.load(Item::Table(quiet))?;
-        let mut out = supply.blank(Item::Table(table))?;
+        let values = supply.load(self.beyond_exits(quiet))?;
+        let mut out = supply.blank(self.beyond_exits(table))?;
         let moves = MoveSet {
             action: Action::Place,
             taken: taken.input(),
             ..self.quiet_moves(table, Input::after_ply(quiet.layout(), &values))
         };
-        self.fill(table, &moves, &mut out, finish);
+        self.fill(self.beyond_exits(table), &moves, &mut out, finish);
         Ok(out)
     }
 
@@ -208,7 +216,7 @@ impl Solver {
         let (mut exits, finish) = match placed {
             Some(placed) if taken.input().is_none() => return Ok((placed, taken)),
             Some(placed) => (placed, Finish::Improve),
-            None => (supply.blank(Item::Table(table))?, Finish::Best),
+            None => (supply.blank(self.beyond_exits(table))?, Finish::Best),
         };
         let moves = MoveSet {
             board: self.rules.board(),
@@ -217,24 +225,17 @@ impl Solver {
             taken: taken.input(),
             without_shuttles: Item::ban_sets(self.rules, table).is_some(),
         };
-        self.fill(table, &moves, &mut exits, finish);
+        self.fill(self.beyond_exits(table), &moves, &mut exits, finish);
         Ok((exits, taken))
     }
 
-    /// One pass: gives each position the best of its `moves`. For `Finish::Value` they must be exits.
-    fn fill(&self, table: TableId, moves: &MoveSet, out: &mut Slab, finish: Finish) {
-        let (layout, matrices) = (table.layout(), locked(out));
-        self.each_matrix(layout, |pass, number| {
+    /// One pass: gives each position of `item` the best of its `moves`.
+    fn fill(&self, item: Item, moves: &MoveSet, out: &mut Slab, finish: Finish) {
+        let (layout, matrices) = (item.table().layout(), locked(out));
+        self.each_matrix(item, |pass, number| {
             let shape = Shape::of(&layout.matrices()[number]);
             moves.offer_all(pass, shape);
-            write_to(&matrices[number], |out| {
-                if (finish, self.distance) == (Finish::Value, Distance::Capture) {
-                    pass.run(shape, out, Finish::Best);
-                    self.kernel.take_exits(out);
-                } else {
-                    pass.run(shape, out, finish);
-                }
-            });
+            write_to(&matrices[number], |out| pass.run(shape, out, finish));
         });
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Add;
 use rayon::prelude::*;
 
 use super::code::{DRAW, refuse_overflow};
-use super::grid::stride;
+use super::grid::Packing;
 use super::rings::{Lists, ring_points};
 use super::simd::Tally;
 use super::solver::Solver;
@@ -60,7 +60,8 @@ impl Solver {
         let (layout, values) = (solved.item.table().layout(), &solved.slab);
         // Burnside's lemma: the classes are the mean number of positions that a symmetry fixes.
         let matrices = layout.matrices().par_iter().zip(values.pieces());
-        let fixed = matrices.map(|(matrix, cells)| fixed_positions(matrix, cells));
+        let fixed =
+            matrices.map(|(matrix, cells)| fixed_positions(matrix, cells, solved.item.packing()));
         let all = stats.positions + fixed.reduce(Counts::default, Add::add);
         let [win, draw, loss] = [all.win, all.draw, all.loss].map(|n| n / SYMMETRIES as u64);
         stats.classes = Counts { win, draw, loss };
@@ -75,15 +76,17 @@ impl Solver {
 }
 
 /// Counts each position of a matrix once for every symmetry but the identity that fixes it.
-fn fixed_positions(matrix: &Matrix, cells: &[u8]) -> Counts {
+fn fixed_positions(matrix: &Matrix, cells: &[u8], packing: Packing) -> Counts {
     let fixing = RINGS.middles[matrix.middle].fixing;
     let middles = TURNS as u64 / u64::from(fixing.count_ones());
-    let (mut counts, stride) = (Counts::default(), stride(matrix.columns));
-    let mut count = |row: usize, column: usize, weight| match cells[row * stride + column] {
-        DRAW => counts.draw += weight,
-        ..DRAW => counts.win += weight,
-        _ => counts.loss += weight,
-    };
+    let mut counts = Counts::default();
+    let mut count =
+        |row: usize, column: usize, weight| match packing.get(cells, matrix.columns, (row, column))
+        {
+            DRAW => counts.draw += weight,
+            ..DRAW => counts.win += weight,
+            _ => counts.loss += weight,
+        };
     for turn in ring_points(fixing).map(usize::from) {
         let images = |kind| {
             Lists::of(kind).images[turn]

@@ -79,6 +79,7 @@ impl Remedy {
         let selection = match tables[..] {
             [.., last] if tables.len() > 1 && last.mover == rules.men() => String::new(),
             [.., last] if tables.len() > 1 => format!(" --up-to {}", last.mover),
+            [table] if Some(table) == TableId::start(rules.men()) => " --all".into(),
             _ => format!(" --table {}", tables[0]),
         };
         let distance = match distance {

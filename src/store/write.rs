@@ -19,6 +19,8 @@ use crate::{Error, Result};
 pub enum Compression {
     /// About as fast as solving.
     Quick,
+    /// Quicker still, for bytes of few values, where short matches cost much and save little.
+    Skim,
     /// As small as zstd goes.
     Smallest,
 }
@@ -28,10 +30,15 @@ pub struct Compressor(zstd::bulk::Compressor<'static>);
 
 impl Compressor {
     /// A compressor for one thread.
-    pub fn new(effort: Compression) -> Result<Compressor> {
-        let parameters: &[CParameter] = match effort {
+    pub fn new(compression: Compression) -> Result<Compressor> {
+        let parameters: &[CParameter] = match compression {
             Compression::Quick => &[
                 CParameter::CompressionLevel(-4),
+                CParameter::MinMatch(7),
+                CParameter::LiteralCompressionMode(ParamSwitch::Enable),
+            ],
+            Compression::Skim => &[
+                CParameter::CompressionLevel(-40),
                 CParameter::MinMatch(7),
                 CParameter::LiteralCompressionMode(ParamSwitch::Enable),
             ],
@@ -47,15 +54,15 @@ impl Compressor {
     /// Lends `work` this thread's compressor, which is kept because making one costs as much as
     /// several pages. `work` must not call this again.
     pub fn with<T>(
-        effort: Compression,
+        compression: Compression,
         work: impl FnOnce(&mut Compressor) -> Result<T>,
     ) -> Result<T> {
         thread_local! {
-            static KEPT: RefCell<Option<(Compression, Compressor)>> = const { RefCell::new(None) };
+            static KEPT: RefCell<[Option<Compressor>; 3]> = const { RefCell::new([None, None, None]) };
         }
-        KEPT.with_borrow_mut(|kept| match kept {
-            Some((kept_effort, compressor)) if *kept_effort == effort => work(compressor),
-            _ => work(&mut kept.insert((effort, Compressor::new(effort)?)).1),
+        KEPT.with_borrow_mut(|kept| match &mut kept[compression as usize] {
+            Some(compressor) => work(compressor),
+            vacant => work(vacant.insert(Compressor::new(compression)?)),
         })
     }
 

@@ -6,3 +6,4 @@ pub mod draw_rules;
 pub mod find;
 pub mod report;
 pub mod table_stats;
+pub mod usual_limits;

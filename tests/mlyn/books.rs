@@ -207,10 +207,13 @@ fn opening_is_probe_after_the_moves_and_ends_with_the_book() {
     let past = "opening a1 b4 d1 f4 d7 g1 e5";
     four_men(&db, past).fails(
         3,
-        &["mlyn generate --variant twelve --men 4 --all", "of disk"],
+        &[
+            "mlyn generate --variant twelve --men 4 --table 4-4-0-0 --distance capture",
+            "of disk",
+        ],
     );
     four_men(&db, &format!("{past} --no-moves")).ok();
-    four_men(&db, "opening a1 b4 d1 f4 d7 g1 --tree 2").fails(3, &["--all"]);
+    four_men(&db, "opening a1 b4 d1 f4 d7 g1 --tree 2").fails(3, &["--distance capture"]);
 }
 
 #[test]

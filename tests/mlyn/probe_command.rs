@@ -25,7 +25,7 @@ fn probe_lines(db: &Path, input: &[u8]) -> (i32, Vec<Json>) {
 #[test]
 fn json_has_the_documented_fields_in_order() {
     let run = mlyn(&small_db("nine"), &["probe", MATE, "--json"]).ok();
-    let start = r#"{"rules":"nine","position":"a1,d1,g4 b2,c3,d3 w 0 0","source":"table","outcome":"win","plies":1,"moves":[{"move":"g4-g1xb2","outcome":"win","plies":1},"#;
+    let start = r#"{"rules":"nine","position":"a1,d1,g4 b2,c3,d3 w 0 0","source":"table","outcome":"win","plies":1,"quiet":null,"moves":[{"move":"g4-g1xb2","outcome":"win","plies":1,"quiet":0},"#;
     assert!(run.stdout.starts_with(start), "{}", run.stdout);
     let answer = run.json();
     assert_eq!(answer["moves"].as_array().unwrap().len(), 3 * 18 + 2);
@@ -137,7 +137,7 @@ fn a_bad_file_is_exit_4_with_its_name_and_no_value() {
             (good[..good.len() - 1].to_vec(), "cut short"),
             (b"<html>Not found</html>".to_vec(), "not a mlyn table"),
             (foreign(name), "of twelve"),
-            (changed(8..9, 2), "upgrade mlyn"),
+            (changed(8..9, 1), "header is damaged"),
             (changed(50..51, 1), "header is damaged"),
             (changed(400..good.len(), 1), "is damaged"),
         ] {

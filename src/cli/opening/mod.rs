@@ -1,5 +1,6 @@
 //! `mlyn opening`: the position after some moves from the start, for people.
 
+mod line;
 mod tree;
 
 use super::context::Context;
@@ -11,10 +12,13 @@ use super::searching::Reading;
 use crate::game::draw_board;
 use crate::play::drawing::Ranking;
 use crate::study::report::Report;
-use crate::{Access, Error, Move, Notation, Outcome, Point, Position, Result, Value};
+use crate::{Access, Error, Move, Notation, Outcome, Point, Position, Result, Source, Value};
+use line::{extended, numbered};
 
-/// A line without a depth to run down is cut after this many plies.
-const ENDLESS_LINE_PLIES: u16 = 24;
+/// A drawn line is cut after this many plies.
+const DRAWN_LINE_PLIES: usize = 24;
+/// No won game comes near this, but a line of bare outcomes may go in circles.
+const MOST_LINE_PLIES: usize = 1000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +64,10 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     let notation = context.notation;
     report.print_summary(&valued_board(&report, notation), notation, out)?;
     report.print_moves(symmetric_groups(&report, notation), out)?;
-    let (line, finished) = main_line(&report, &prober)?;
+    out.flush()?;
+    let main = main_line(&report, &prober);
+    prober.display.clear();
+    let (line, finished) = main?;
     let line = numbered(&extended(played, &line), notation);
     writeln!(
         out,
@@ -96,26 +103,6 @@ fn without_move_number(word: &str) -> &str {
     }
 }
 
-/// A line with more moves, each lone capture joined to the move that closed its mill.
-fn extended(mut line: Vec<Move>, more: &[Move]) -> Vec<Move> {
-    for &mv in more {
-        match (mv.to(), mv.capture(), line.last_mut()) {
-            (None, Some(man), Some(last)) => *last = last.with_capture(man),
-            _ => line.push(mv),
-        }
-    }
-    line
-}
-
-/// `1. d6 f4 2. d2`.
-fn numbered(line: &[Move], notation: Notation) -> String {
-    let words = line.iter().enumerate().map(|(ply, &mv)| match ply % 2 {
-        0 => format!("{}. {}", ply / 2 + 1, notation.format_move(mv)),
-        _ => notation.format_move(mv),
-    });
-    words.collect::<Vec<_>>().join(" ")
-}
-
 /// The board with the value of placing a man on each empty point, and a key to those values.
 fn valued_board(report: &Report, notation: Notation) -> String {
     let (position, turn) = (&report.position, report.position.turn());
@@ -133,7 +120,16 @@ fn valued_board(report: &Report, notation: Notation) -> String {
         format!(" {text} ")
     };
     let board = draw_board(position.rules(), notation, label);
-    format!("{board}\nPlacing there, {turn}: +n wins in n plies, = draws, -n loses in n plies.\n")
+    let key = match report
+        .moves
+        .iter()
+        .flatten()
+        .any(|(_, value)| value.plies().is_none() && value.quiet().is_some())
+    {
+        true => "+? wins, = draws, -? loses",
+        false => "+n wins in n plies, = draws, -n loses in n plies",
+    };
+    format!("{board}\nPlacing there, {turn}: {key}.\n")
 }
 
 fn signed(value: Value) -> String {
@@ -164,14 +160,25 @@ fn symmetric_groups(report: &Report, notation: Notation) -> Vec<Vec<String>> {
 
 /// Best play for as long as it is known, and whether it reaches the end of the game.
 fn main_line(report: &Report, prober: &Prober) -> Result<(Vec<Move>, bool), Failure> {
-    let (mut position, mut line) = (report.position, Vec::new());
-    for _ in 0..report.value.plies().unwrap_or(ENDLESS_LINE_PLIES) {
-        let best = match prober.tablebase.best_moves(&position) {
+    let (tablebase, mut position, mut line) = (&prober.tablebase, report.position, Vec::new());
+    let has_way = report.value.plies().or(report.value.quiet()).is_some();
+    prober.display.label("the main line");
+    while line.len()
+        < if has_way {
+            MOST_LINE_PLIES
+        } else {
+            DRAWN_LINE_PLIES
+        }
+    {
+        let best = match tablebase.best_move(&position) {
             Err(Error::Missing { .. }) => None,
-            answer => {
-                let ranking = Ranking::of(&prober.tablebase, &position, &answer?)?;
+            Ok(Some((mv, Value::DRAW)))
+                if tablebase.source(&position.play_unchecked(mv))? != Source::Search =>
+            {
+                let ranking = Ranking::of(tablebase, &position, &tablebase.best_moves(&position)?)?;
                 ranking.moves.first().map(|&(mv, _)| mv)
             }
+            best => best?.map(|(mv, _)| mv),
         };
         let Some(mv) = best else { break };
         position = position.play_unchecked(mv);

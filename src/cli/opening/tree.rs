@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{extended, numbered};
+use super::line::{extended, numbered};
 use crate::cli::context::Context;
 use crate::cli::failure::{Done, Failure};
 use crate::cli::output::{Output, grouped};
@@ -64,8 +64,13 @@ impl Tree {
     pub fn print(&self, prober: &Prober, context: &Context, csv: bool, out: &mut Output) -> Done {
         let values = self.values(prober)?;
         let notation = context.notation;
+        // Tables of depths keep the columns that they have always had.
+        let with_quiet = values
+            .iter()
+            .any(|(value, _)| value.plies().is_none() && value.quiet().is_some());
         if csv {
-            writeln!(out, "position,outcome,plies,ply,line,source,rules")?;
+            let quiet = if with_quiet { ",quiet" } else { "" };
+            writeln!(out, "position,outcome,plies,ply,line,source,rules{quiet}")?;
         } else if !context.json {
             let count = grouped(values.len() as u64);
             writeln!(out, "{}; distinct openings: {count}\n", context.rules)?;
@@ -76,6 +81,10 @@ impl Tree {
             let names: Vec<String> = line.iter().map(|&mv| notation.format_move(mv)).collect();
             if csv {
                 print_csv_row(&report, &names, notation, out)?;
+                match value.quiet().filter(|_| with_quiet) {
+                    Some(quiet) => writeln!(out, ",{quiet}")?,
+                    None => writeln!(out, "{}", if with_quiet { "," } else { "" })?,
+                }
             } else if context.json {
                 let mut object = report.json(notation);
                 object["ply"] = line.len().into();
@@ -98,7 +107,9 @@ impl Tree {
         let (tablebase, mut values) = (&prober.tablebase, Vec::new());
         for batch in self.openings[1..].chunks(BATCH) {
             let positions: Vec<Position> = batch.iter().map(|opening| opening.position).collect();
-            for (position, value) in positions.iter().zip(tablebase.probe_many(&positions)) {
+            let found = tablebase.probe_many(&positions);
+            prober.display.clear();
+            for (position, value) in positions.iter().zip(found) {
                 let known = value.and_then(|value| Ok((value, tablebase.source(position)?)));
                 values.push(known.map_err(|error| prober.fail(position, &error))?);
             }
@@ -122,7 +133,7 @@ fn print_csv_row(report: &Report, line: &[String], notation: Notation, out: &mut
     // A spreadsheet would take a cell that begins with a dash for a formula.
     let shield = if position.starts_with('-') { " " } else { "" };
     let plies = report.value.plies().map(|plies| plies.to_string());
-    writeln!(
+    write!(
         out,
         "\"{shield}{position}\",{},{},{},{},{},{}",
         report.value.outcome(),

@@ -17,7 +17,8 @@ use super::limits::Limits;
 use super::output::{Output, note};
 use super::prober::Prober;
 use super::searching::Reading;
-use crate::{Access, Error, Position, Result};
+use crate::study::usual_limits::outlasted_clock;
+use crate::{Access, Error, Move, Position, Result};
 use doubts::Doubts;
 use lines::Lines;
 use listing::Listing;
@@ -67,12 +68,38 @@ pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         Some(path) => prober.answer_file(path, out),
         None => {
             let position = context.position(&args.position)?;
-            prober.report(&position)?.print(context, out)
+            let report = prober.report(&position)?;
+            prober.note_ignored_count(&position, &args.position.join(" "));
+            report.print(context, out)
         }
     }
 }
 
 impl Prober<'_> {
+    /// Where the rules ignore the count in a position's `text`, says if a usual clock would not.
+    fn note_ignored_count(&self, position: &Position, text: &str) {
+        let rules = position.rules();
+        let Some(clocked) = rules
+            .with_clock(Some(120))
+            .ok()
+            .filter(|_| !rules.rule_set().has_clock())
+        else {
+            return;
+        };
+        let count =
+            (self.context.notation.parse_position(clocked, text)).map_or(0, |read| read.count());
+        // The note is a courtesy, so a table that is missing on the way only leaves it out.
+        if count > 0
+            && position.legal_moves().any(Move::is_quiet)
+            && let Ok(Some(clock)) = outlasted_clock(&self.tablebase, position, count)
+        {
+            note(format_args!(
+                "note: these rules have no clock, so the count of {count} is ignored; the win shown \
+                 would outlast {clock}"
+            ));
+        }
+    }
+
     fn answer_file(&self, path: &Path, out: &mut Output) -> Done {
         let from_stdin = path == Path::new("-");
         let path = if from_stdin { Path::new("stdin") } else { path };

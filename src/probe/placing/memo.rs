@@ -53,7 +53,7 @@ impl Memo {
             let mut count = usize::try_from(self.bytes / 8).unwrap_or(usize::MAX);
             loop {
                 match <[AtomicU64]>::new_box_zeroed_with_elems(count.max(2 * WAYS)) {
-                    Ok(entries) => return entries,
+                    Ok(entries) => break super::huge_pages::advised(entries),
                     Err(_) => count /= 2,
                 }
             }

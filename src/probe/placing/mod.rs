@@ -3,6 +3,7 @@
 //! It asks only whether the side to move reaches a win, or a draw, so what it proves is exact.
 //! Threads take one position each, and then help with those that are left.
 
+mod huge_pages;
 mod memo;
 mod node;
 mod options;
@@ -105,7 +106,7 @@ impl<'a> PlacingSearch<'a> {
             true => self.options.threads.unwrap_or_else(cores),
             false => 1,
         };
-        if self.watch(&questions) {
+        if self.count(0) && self.watch(&questions) {
             thread::scope(|scope| {
                 // A thread that cannot be had only makes the search slower.
                 let help =

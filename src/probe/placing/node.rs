@@ -1,6 +1,6 @@
 //! A position while placing, cut down to what its outcome depends on.
 
-use crate::game::board::ALL;
+use crate::game::board::{ALL, Board, points};
 use crate::index::TableId;
 use crate::index::symmetry::{SYMMETRIES, image};
 use crate::{Move, Point, Position};
@@ -46,12 +46,24 @@ impl Node {
 
     /// After placing on the point `to` and taking the man on `taken`, both as masks.
     #[inline]
-    pub fn after(self, to: u32, taken: u32) -> Node {
+    fn after(self, to: u32, taken: u32) -> Node {
         Node {
             mover: self.other ^ taken,
             other: self.mover | to,
             hands: [self.hands[1], self.hands[0] - 1],
         }
+    }
+
+    /// Every position that a placement leads to, the captures first.
+    #[inline]
+    pub fn for_each_successor(self, board: Board, mut visit: impl FnMut(Node)) {
+        let removable = board.removable(self.other);
+        let closing = board.closing(self.mover) & self.empty();
+        let capturing = if removable == 0 { 0 } else { closing };
+        for to in points(capturing) {
+            points(removable).for_each(|man| visit(self.after(1 << to, 1 << man)));
+        }
+        points(self.empty() & !capturing).for_each(|to| visit(self.after(1 << to, 0)));
     }
 
     /// The placement that leads to `next`.

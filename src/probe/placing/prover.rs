@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::memo::{Goal, Proofs, hash};
 use super::node::Node;
-use super::order::promise;
-use crate::game::board::{Board, points};
+use super::order::Orderer;
+use crate::game::board::Board;
 use crate::index::TableId;
 use crate::probe::pages::{Pages, Slot};
 use crate::store::{Outcomes, missing};
@@ -56,8 +56,10 @@ enum Ground {
 struct Candidate {
     after: Node,
     promise: i32,
-    /// Its key, if it is to be searched.
+    /// Its key if it is to be searched, and 0 if a table or the rules give its outcome.
     key: u64,
+    /// Whether the other side is known to reach its goal there.
+    known: Option<bool>,
 }
 
 pub struct Prover<'a> {
@@ -72,6 +74,7 @@ pub struct Prover<'a> {
     at_hand: Vec<Option<(u64, Arc<Outcomes>)>>,
     /// The moves of every position on the way to the one in hand.
     candidates: Vec<Candidate>,
+    orderer: Orderer,
 }
 
 impl Goal {
@@ -98,6 +101,7 @@ impl<'a> Prover<'a> {
             visits: 0,
             at_hand: vec![None; PAGES_AT_HAND],
             candidates: Vec::new(),
+            orderer: Orderer::new(rules.board()),
         }
     }
 
@@ -130,9 +134,11 @@ impl<'a> Prover<'a> {
             Outcome::Win => self.way_to(node, Goal::Win),
             Outcome::Draw => self.way_to(node, Goal::Draw),
             Outcome::Loss => {
-                let first = self.list_moves(node);
-                let best = self.candidates.drain(first..).max_by_key(|c| c.promise);
-                Ok(best.map(|candidate| candidate.after))
+                let mut all = Vec::new();
+                node.for_each_successor(self.board, |after| all.push(after));
+                Ok(all
+                    .into_iter()
+                    .max_by_key(|&after| self.orderer.promise(node, after)))
             }
         }
     }
@@ -187,77 +193,102 @@ impl<'a> Prover<'a> {
         let mark = (node.placements() >= FEWEST_PLACEMENTS_TO_SHARE).then(|| self.busy.place(key));
         mark.inspect(|mark| mark.store(key, Relaxed));
         let way = self.way_to(node, goal);
-        mark.map(|mark| mark.compare_exchange(key, 0, Relaxed, Relaxed));
+        let _ = mark.map(|mark| mark.compare_exchange(key, 0, Relaxed, Relaxed));
         let reached = way?.is_some();
         self.proofs.put(key, goal, reached);
         Ok(reached)
     }
 
-    /// Adds every placement to `candidates`, and says where they start.
-    fn list_moves(&mut self, node: Node) -> usize {
-        let (first, board) = (self.candidates.len(), self.board);
-        let removable = board.removable(node.other);
-        let capturing = if removable == 0 {
-            0
-        } else {
-            board.closing(node.mover) & node.empty()
-        };
-        let mut add = |after: Node| {
-            let promise = promise(board, after);
-            self.candidates.push(Candidate {
-                after,
-                promise,
-                key: 0,
-            });
-        };
-        for to in points(capturing) {
-            points(removable).for_each(|man| add(node.after(1 << to, 1 << man)));
-        }
-        points(node.empty() & !capturing).for_each(|to| add(node.after(1 << to, 0)));
-        first
-    }
-
     /// Where a placement leads that reaches the goal, if any does.
     fn way_to(&mut self, node: Node, goal: Goal) -> Result<Option<Node>, Halt> {
-        let first = self.list_moves(node);
-        let way = self.try_candidates(first, goal.of_reply());
+        let (first, reply) = (self.candidates.len(), goal.of_reply());
+        let way = self
+            .list_open_moves(node, reply)
+            .and_then(|known| match known {
+                Some(_) => Ok(known),
+                None => self.try_candidates(node, first, reply),
+            });
         self.candidates.truncate(first);
+        if let Ok(Some(after)) = way {
+            self.orderer.reward(node, after);
+        }
         way
     }
 
-    /// The first of the candidates from `first` on in which the other side misses `reply`.
-    fn try_candidates(&mut self, first: usize, reply: Goal) -> Result<Option<Node>, Halt> {
-        self.candidates[first..].sort_unstable_by_key(|candidate| -candidate.promise);
-        // One look-up may spare a whole search, so every move gets that first.
-        let mut open = first;
+    /// Adds to `candidates` the placements that the memo does not settle, unless it knows of one
+    /// after which the other side misses `reply`.
+    fn list_open_moves(&mut self, node: Node, reply: Goal) -> Result<Option<Node>, Halt> {
+        let first = self.candidates.len();
+        let candidate = |after| Candidate {
+            after,
+            promise: 0,
+            key: 0,
+            known: None,
+        };
+        node.for_each_successor(self.board, |after| self.candidates.push(candidate(after)));
+        // The captures lead to one table, and the other placements to another.
+        let mut last = None;
         for at in first..self.candidates.len() {
-            let mut candidate = self.candidates[at];
-            let known = match self.ground(candidate.after)? {
-                Ground::Over(outcome) => Some(reply.is_met_by(outcome)),
-                Ground::Table(table) => {
-                    Some(reply.is_met_by(self.look_up(table, candidate.after)?))
-                }
-                Ground::Search => {
-                    candidate.key = candidate.after.key();
-                    self.proofs.get(candidate.key, reply)
+            let after = self.candidates[at].after;
+            let captures = after.mover != node.other;
+            let is_searched = match last {
+                Some((captured, is_searched)) if captured == captures => is_searched,
+                _ => {
+                    last.insert((captures, matches!(self.ground(after)?, Ground::Search)))
+                        .1
                 }
             };
-            match known {
-                Some(false) => return Ok(Some(candidate.after)),
-                Some(true) => {}
-                None => (self.candidates[open], open) = (candidate, open + 1),
+            self.candidates[at].key = if is_searched { after.key() } else { 0 };
+        }
+        // A loop of its own, so that the waits for memory overlap.
+        for candidate in self.candidates[first..].iter_mut().filter(|c| c.key != 0) {
+            candidate.known = self.proofs.get(candidate.key, reply);
+        }
+        let mut open = first;
+        for at in first..self.candidates.len() {
+            let candidate = self.candidates[at];
+            if candidate.known == Some(false) {
+                return Ok(Some(candidate.after));
             }
+            self.candidates[open] = candidate;
+            open += usize::from(candidate.known.is_none());
         }
         self.candidates.truncate(open);
+        Ok(None)
+    }
+
+    /// The first of the candidates from `first` on in which the other side misses `reply`.
+    fn try_candidates(
+        &mut self,
+        node: Node,
+        first: usize,
+        reply: Goal,
+    ) -> Result<Option<Node>, Halt> {
+        let (listed, candidates) = (self.candidates.len(), &mut self.candidates[first..]);
+        if candidates.len() > 1 {
+            candidates
+                .iter_mut()
+                .for_each(|c| c.promise = self.orderer.promise(node, c.after));
+            candidates.sort_unstable_by_key(|candidate| -candidate.promise);
+        }
         let mut at = first;
         while let Some(&candidate @ Candidate { after, key, .. }) = self.candidates.get(at) {
             // The first move most often settles the matter, so every thread helps with that one.
-            if at > first && at < open && self.busy.place(key).load(Relaxed) == key {
+            let may_wait =
+                at > first && at < listed && after.placements() >= FEWEST_PLACEMENTS_TO_SHARE;
+            at += 1;
+            if may_wait && key != 0 && self.busy.place(key).load(Relaxed) == key {
                 self.candidates.push(candidate);
-            } else if !self.search(after, key, reply)? {
+                continue;
+            }
+            self.orderer.enter(node, after);
+            let reached = match key {
+                0 => self.reaches(after, reply)?,
+                _ => self.search(after, key, reply)?,
+            };
+            if !reached {
                 return Ok(Some(after));
             }
-            at += 1;
         }
         Ok(None)
     }

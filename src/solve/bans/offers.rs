@@ -8,16 +8,18 @@ use super::armies::{Armies, Block, closing_slides};
 use super::inputs::after_shuttle;
 use super::shape::free_points;
 use super::subsets::{self, RANKS, Renumbering};
-use crate::Result;
 use crate::game::board::{Board, points, takeable};
 use crate::index::TableId;
 use crate::solve::captures::Taken;
-use crate::solve::code::LOST;
+use crate::solve::code::{DRAW, LOST};
 use crate::solve::grid::{Code, Grid, SharedGrid};
 use crate::solve::{Item, Slab, Solver, Supply};
+use crate::{Distance, Result};
 
 struct Offering<'a> {
     board: Board,
+    /// Whether only the outcome of an exit matters.
+    outcomes_only: bool,
     armies: &'static Armies,
     exits: SharedGrid<'a>,
     taken: &'a (dyn Fn(u32, u32) -> u8 + Sync),
@@ -44,9 +46,10 @@ impl Solver {
         let (bits, men) = (free_points(table), u32::from(table.other));
         let offering = Offering {
             board: self.rules.board(),
+            outcomes_only: self.distance == Distance::Capture,
             armies: Armies::of(self.rules, table.mover),
             exits: Grid::shared(table.layout(), exits),
-            taken: &taken.reader(),
+            taken: &|victim, taker| taken.code(self.beyond_exits(table).packing(), victim, taker),
             lower: lower.as_deref(),
             states: subsets::all(bits, men).collect(),
             lower_states: subsets::all(bits, men - 1).collect(),
@@ -67,6 +70,8 @@ impl Solver {
 impl Offering<'_> {
     fn offer_army(&self, blocks: &mut [(&Block, &mut [u8])], by_state: &mut [u8]) {
         let mut shuttles = Vec::new();
+        // No ban but that of a man in no mill can forbid a plain capture.
+        let keeps_plain_exits = blocks.iter().all(|(block, _)| block.is_shuttle);
         for (block, other_exits) in &mut *blocks {
             let on_board = Renumbering::to_board(block.free());
             let opponents = self.states.iter().map(|&state| on_board.of(state));
@@ -77,32 +82,43 @@ impl Offering<'_> {
                 for (exit, cell) in other_exits.iter_mut().zip(cells) {
                     *exit = cell.read();
                 }
-                shuttles.push((*block, on_board, self.worth(block, by_state)));
+                let is_moot = |at: usize| keeps_plain_exits && other_exits[at] > DRAW;
+                shuttles.push((*block, on_board, self.worths(block, by_state, is_moot)));
             } else {
                 for (exit, men) in other_exits.iter_mut().zip(opponents) {
                     *exit = self.other_plain_capture(block, men);
                 }
             }
         }
-        for (shuttle, on_board, worths) in &shuttles {
-            for (block, other_exits) in &mut *blocks {
-                if !std::ptr::eq(*block, *shuttle) {
-                    self.offer_to_block(shuttle, worths, block, other_exits);
-                }
-            }
-            for (&state, &worth) in self.states.iter().zip(worths) {
+        let shuttle_blocks = blocks.iter().filter(|(block, _)| block.is_shuttle);
+        for ((shuttle, on_board, worths), (_, plain_exits)) in shuttles.iter().zip(shuttle_blocks) {
+            let offers = self.states.iter().zip(worths).zip(&**plain_exits);
+            for ((&state, &worth), _) in offers.filter(|((_, worth), plain)| worth > plain) {
                 self.exits
                     .for_each_copy(shuttle.army, on_board.of(state), |exit| {
                         exit.store(exit.read().max(worth), Relaxed);
                     });
             }
         }
+        for (shuttle, _, worths) in &shuttles {
+            for (block, other_exits) in &mut *blocks {
+                if !std::ptr::eq(*block, *shuttle) {
+                    self.offer_to_block(shuttle, worths, block, other_exits);
+                }
+            }
+        }
     }
 
-    /// The worth of a shuttle in each of its states, with the best man taken.
+    /// The worth of a shuttle in each of its states, with the best man taken. Where only outcomes
+    /// matter, it is 0 if it loses or the state `is_moot`.
     ///
     /// Only states with a man fewer are ever set in `by_state`, so the others stand for no move.
-    fn worth(&self, shuttle: &Block, by_state: &mut [u8]) -> Vec<u8> {
+    fn worths(
+        &self,
+        shuttle: &Block,
+        by_state: &mut [u8],
+        is_moot: impl Fn(usize) -> bool,
+    ) -> Vec<u8> {
         let Some(lower) = self.lower else {
             return vec![LOST; self.states.len()];
         };
@@ -111,21 +127,42 @@ impl Offering<'_> {
         let its_free = self.armies.blocks()[number].free();
         let there = Renumbering::to_block(shuttle.free(), symmetry, its_free);
         let (values, ranks) = (lower.piece(number), &RANKS[..]);
-        for &state in &self.lower_states {
-            by_state[state as usize] = values[usize::from(ranks[there.of(state) as usize])];
-        }
+        let value = |state: u32| values[usize::from(ranks[there.of(state) as usize])];
         let (lines, mut mills) = (
             subsets::packed_lines(self.board, shuttle.free()),
             Vec::new(),
         );
         subsets::find_mills(&self.states, &lines, &mut mills);
+        let states = self.states.iter().zip(mills);
+        if self.outcomes_only {
+            // Most often the first man tried wins.
+            let first_win = |(at, (&state, mills)): (usize, (&u32, u32))| {
+                let (mut best, mut men) = (
+                    0,
+                    if is_moot(at) {
+                        0
+                    } else {
+                        takeable(state, mills)
+                    },
+                );
+                while men != 0 && best <= DRAW {
+                    best = best.max(value(state ^ (men & men.wrapping_neg())));
+                    men &= men - 1;
+                }
+                best * u8::from(best >= DRAW)
+            };
+            return states.enumerate().map(first_win).collect();
+        }
+        for &state in &self.lower_states {
+            by_state[state as usize] = value(state);
+        }
         let best_capture = |(&state, mills): (&u32, u32)| {
             let removable = takeable(state, mills);
             // Going over every man, safe or not, keeps the loop's length predictable.
             let after = |man: u32| by_state[(state ^ (1 << man & removable)) as usize];
             points(state).map(after).fold(0, u8::max)
         };
-        self.states.iter().zip(mills).map(best_capture).collect()
+        states.map(best_capture).collect()
     }
 
     /// Offers a shuttle to the states in which the same army is banned from another slide.

@@ -57,6 +57,19 @@ impl Victim<'_> {
     }
 }
 
+/// What the opponent's best capture leads to, once its men stand as in `state`.
+#[inline]
+fn best_capture(victims: &[Victim], state: u32) -> u8 {
+    let ranks = &RANKS[..];
+    victims
+        .iter()
+        .map(|victim| victim.code(ranks, state))
+        .fold(0, u8::max)
+}
+
+/// A reply that closes a mill: the rank of its state, its [`edge_number`], and its packed ends.
+type Closing = (u16, u8, u32);
+
 /// The worths of a state's two best capturing replies, and the [`edge_number`] of the best.
 #[derive(Clone, Copy, Default)]
 struct Captures {
@@ -138,37 +151,69 @@ impl Replying<'_> {
         scratch: &mut Scratch,
     ) -> bool {
         let on_board = Renumbering::to_board(block.free());
-        let opponents = || self.states.iter().map(|&state| on_board.of(state));
-        let cells: Vec<_> = opponents()
-            .map(|men| self.quiet.cell(block.army, men))
-            .collect();
-        for (code, &quiet) in codes.iter_mut().zip(cells) {
-            *code = self.scale.after_best(quiet, *code);
-        }
+        self.add_quiet_moves(block, codes, &on_board);
         if block.is_shuttle {
             let (values, reliefs) = waiting.split_at_mut(self.states.len());
-            let cells: Vec<_> = opponents()
-                .map(|men| self.plain.cell(men, block.army))
-                .collect();
+            let cell = |&state: &u32| self.plain.cell(on_board.of(state), block.army);
+            let cells: Vec<_> = self.states.iter().map(cell).collect();
             for (value, &plain) in values.iter_mut().zip(cells) {
                 *value = plain;
             }
+            self.store(values);
             self.find_replies(block, codes, &on_board, scratch);
             let reliefs: &mut [Relief] = reliefs.as_chunks_mut().0;
-            for (at, (value, relief)) in values.iter_mut().zip(reliefs).enumerate() {
-                let (quiet, captures) = (scratch.best_quiet[at], scratch.captures[at]);
-                let [best, second] = [captures.best, captures.second]
-                    .map(|c| self.as_stored(self.scale.after_best(quiet, c)));
-                *value = best.min(self.as_stored(*value));
-                // What is never read is left zero, to compress well. A banned side has a mill.
+            let replies = scratch
+                .best_quiet
+                .iter()
+                .zip(&scratch.captures)
+                .zip(&scratch.mills);
+            for ((value, relief), ((&quiet, captures), &mills)) in
+                values.iter_mut().zip(reliefs).zip(replies)
+            {
+                let code = |capture| self.as_stored(self.scale.after_best(quiet, capture));
+                let [best, second] = match quiet | captures.best {
+                    0 => [LOST; 2],
+                    _ => [code(captures.best), code(captures.second)],
+                };
+                *value = best.min(*value);
+                // What is never read is left alike, to compress well. A banned side has a mill.
                 let edge = captures.edge * u8::from(best != second);
-                *relief = [best, second, edge].map(|byte| byte * u8::from(scratch.mills[at] != 0));
+                *relief = if mills == 0 {
+                    [LOST, LOST, 0]
+                } else {
+                    [best, second, edge]
+                };
             }
         }
-        codes
-            .iter_mut()
-            .for_each(|code| *code = self.as_stored(*code));
-        codes.contains(&TOO_DEEP) || waiting.contains(&TOO_DEEP)
+        self.store(codes);
+        self.scale == Scale::Depth && (codes.contains(&TOO_DEEP) || waiting.contains(&TOO_DEEP))
+    }
+
+    /// Turns each state's best other exit into its code with the mover banned.
+    fn add_quiet_moves(&self, block: &Block, codes: &mut [u8], on_board: &Renumbering) {
+        // No quiet move is nearer to a capture than one that wins at once.
+        let enough = if self.scale == Scale::Depth {
+            u8::MAX
+        } else {
+            DRAW
+        };
+        let cell = |(&state, &exit): (&u32, &u8)| match exit > enough {
+            true => &0,
+            false => self.quiet.cell(block.army, on_board.of(state)),
+        };
+        let cells: Vec<_> = self.states.iter().zip(&*codes).map(cell).collect();
+        let quiet: Vec<u8> = cells.into_iter().copied().collect();
+        for (code, quiet) in codes.iter_mut().zip(quiet) {
+            *code = self.scale.after_best(quiet, *code);
+        }
+    }
+
+    fn store(&self, codes: &mut [u8]) {
+        if self.scale != Scale::Depth {
+            codes
+                .iter_mut()
+                .for_each(|code| *code = self.as_stored(*code));
+        }
     }
 
     /// Only captures lead into a finished set, so its quiet distances are dropped, to compress well.
@@ -189,46 +234,23 @@ impl Replying<'_> {
         on_board: &Renumbering,
         scratch: &mut Scratch,
     ) {
-        let (free, ranks) = (block.free(), &RANKS[..]);
-        let (lines, victims) = (subsets::packed_lines(self.board, free), self.victims(block));
+        let (lines, victims) = (
+            subsets::packed_lines(self.board, block.free()),
+            self.victims(block),
+        );
         subsets::find_mills(&self.states, &lines, &mut scratch.mills);
-        for ((&state, &mills), &code) in self.states.iter().zip(&scratch.mills).zip(codes) {
-            scratch.quiet_by_state[state as usize] = code;
-            scratch.mills_by_state[state as usize] = mills;
-            if mills != 0 {
-                let best = victims
-                    .iter()
-                    .map(|victim| victim.code(ranks, state))
-                    .fold(0, u8::max);
-                scratch.capture_by_state[state as usize] = best;
-            }
-        }
         scratch.best_quiet.clear();
         scratch.best_quiet.resize(self.states.len(), 0);
         scratch.captures.clear();
         scratch
             .captures
             .resize(self.states.len(), Captures::default());
-        let mut closings = Vec::new();
-        for (number, edge) in self.edges(free) {
-            let may_close = lines.iter().any(|line| (line & edge).count_ones() == 1);
-            let (quiet, mills) = (&scratch.quiet_by_state[..], &scratch.mills_by_state[..]);
-            let bests = scratch.best_quiet.iter_mut().zip(&self.states);
-            if !may_close {
-                bests.for_each(|(best, state)| *best = quiet[(state ^ edge) as usize].max(*best));
-                continue;
+        let closings = match self.scale {
+            Scale::Depth => self.try_every_reply(block, codes, (&lines, &victims), scratch),
+            Scale::Quiet(_) => {
+                self.retract_good_replies(block, codes, (on_board, &victims), scratch)
             }
-            let mut count = closings.len();
-            closings.resize(count + self.states.len(), (0, number, edge));
-            for (at, (best, state)) in bests.enumerate() {
-                let after = (state ^ edge) as usize;
-                let closes = mills[after] & edge != 0;
-                *best = (quiet[after] * u8::from(!closes)).max(*best);
-                closings[count].0 = at as u16;
-                count += usize::from(closes);
-            }
-            closings.truncate(count);
-        }
+        };
         for (at, number, edge) in closings {
             let at = usize::from(at);
             let (state, captures) = (self.states[at], &mut scratch.captures[at]);
@@ -249,6 +271,84 @@ impl Replying<'_> {
             };
             captures.best = captures.best.max(worth);
         }
+    }
+
+    /// Finds each state's best quiet reply, and lists the replies that close a mill.
+    fn try_every_reply(
+        &self,
+        block: &Block,
+        codes: &[u8],
+        (lines, victims): (&[u32], &[Victim]),
+        scratch: &mut Scratch,
+    ) -> Vec<Closing> {
+        for ((&state, &mills), &code) in self.states.iter().zip(&scratch.mills).zip(codes) {
+            scratch.quiet_by_state[state as usize] = code;
+            scratch.mills_by_state[state as usize] = mills;
+            if mills != 0 {
+                scratch.capture_by_state[state as usize] = best_capture(victims, state);
+            }
+        }
+        let mut closings = Vec::new();
+        for (number, edge) in self.edges(block.free()) {
+            let may_close = lines.iter().any(|line| (line & edge).count_ones() == 1);
+            let (quiet, mills) = (&scratch.quiet_by_state[..], &scratch.mills_by_state[..]);
+            let bests = scratch.best_quiet.iter_mut().zip(&self.states);
+            if !may_close {
+                bests.for_each(|(best, state)| *best = quiet[(state ^ edge) as usize].max(*best));
+                continue;
+            }
+            let mut count = closings.len();
+            closings.resize(count + self.states.len(), (0, number, edge));
+            for (at, (best, state)) in bests.enumerate() {
+                let after = (state ^ edge) as usize;
+                let closes = mills[after] & edge != 0;
+                *best = (quiet[after] * u8::from(!closes)).max(*best);
+                closings[count].0 = at as u16;
+                count += usize::from(closes);
+            }
+            closings.truncate(count);
+        }
+        closings
+    }
+
+    /// The same where only outcomes matter, so that the replies that lose can be left out. A side
+    /// with two mills mostly wins, so this works back from the few states where it does not.
+    fn retract_good_replies(
+        &self,
+        block: &Block,
+        codes: &[u8],
+        (on_board, victims): (&Renumbering, &[Victim]),
+        scratch: &mut Scratch,
+    ) -> Vec<Closing> {
+        let (mut reach, mut closings, ranks) = ([0; 32], Vec::new(), &RANKS[..]);
+        for (_, edge) in self.edges(block.free()) {
+            points(edge).for_each(|end| reach[end as usize] |= edge ^ 1 << end);
+        }
+        for ((&state, &mills), &code) in self.states.iter().zip(&scratch.mills).zip(codes) {
+            let retractions = |men: u32| {
+                let edges = move |man: u32| {
+                    points(reach[man as usize] & !state).map(move |from| 1 << man | 1 << from)
+                };
+                points(men)
+                    .flat_map(edges)
+                    .map(|edge: u32| (ranks[(state ^ edge) as usize], edge))
+            };
+            if self.scale.after_quiet(code) <= DRAW {
+                retractions(state & !mills).for_each(|(at, _)| {
+                    let best = &mut scratch.best_quiet[usize::from(at)];
+                    *best = code.max(*best);
+                });
+            }
+            if mills != 0
+                && let worth @ DRAW.. = best_capture(victims, state)
+            {
+                scratch.capture_by_state[state as usize] = worth;
+                retractions(mills).for_each(|(at, edge)| {
+                    closings.push((at, edge_number(on_board.of(edge)), edge))
+                });
+            }
+        }
+        closings
     }
 
     /// The pairs of free points that the opponent can move between: numbered, and packed.

@@ -1,10 +1,10 @@
 //! The kernel that every stage runs, and the two steps around it in a sweep.
 
-use super::LINE;
-use super::vector::Vector;
+use super::vector::{LINE, Vector};
 use crate::solve::code::{DRAW, back};
-use crate::solve::rings::FILTERS;
 
+/// How many masks over the columns an offer can choose from.
+pub const FILTERS: usize = 90;
 /// About how many cache lines ahead the kernel fetches.
 const LINES_AHEAD: usize = 96;
 

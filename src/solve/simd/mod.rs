@@ -3,6 +3,7 @@
 //! All of the solver's `unsafe` is in this module. Rows are whole numbers of [`LINE`] bytes.
 #![allow(unsafe_code)]
 
+mod folded;
 mod kernel;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -13,14 +14,13 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub use kernel::{Finish, Offer, Offers, Operand};
+pub use folded::{field_of, folded_width};
+pub use kernel::{FILTERS, Finish, Offer, Offers, Operand};
 pub use pages::Tally;
+pub use vector::LINE;
 
 use super::code::Horizon;
 use crate::{Error, Result};
-
-/// The bytes in the widest vector, and in a cache line.
-pub const LINE: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
@@ -123,14 +123,16 @@ dispatch! {
     fn kernel::replace(old: &mut [u8], new: &[u8], changes: &mut Vec<(u32, u8)>, room: usize) -> usize;
     /// Gives each position the value it has if every quiet move draws.
     fn kernel::first_guess(values: &mut [u8], exits: &[u8]) -> ();
-    /// With quiet distances: turns the best exit of each position into its value.
-    fn quiet::take_exits(codes: &mut [u8]) -> ();
-    /// Turns the best exit of each position into its value if every quiet move draws.
+    /// `best` for folded rows of this many columns.
+    fn folded::best_folded(out: &mut [u8], offers: &Offers, operands: &[Operand], filters: &[u8], columns: usize, finish: Finish) -> ();
+    /// `transpose` for a folded matrix, by way of `spare`.
+    fn folded::transpose_folded(to: &mut [u8], from: &[u8], spare: &mut [u8], rows: usize, columns: usize) -> ();
+    /// Keeps only the outcomes of rows of codes.
+    fn folded::fold(folded: &mut [u8], codes: &[u8], columns: usize) -> ();
+    /// Gives each win, draw and loss of folded rows the code that `meanings` has for it.
+    fn folded::unfold(codes: &mut [u8], folded: &[u8], columns: usize, meanings: [u8; 3]) -> ();
+    /// With quiet distances: turns the best exit of each position into its value if every quiet move draws.
     fn quiet::guess_in_place(exits: &mut [u8]) -> ();
-    /// Keeps two bits of each exit.
-    fn quiet::fold_exits(folded: &mut [u8], exits: &[u8]) -> ();
-    /// `guess_in_place` for exits that were folded.
-    fn quiet::unfold_guesses(values: &mut [u8], folded: &[u8]) -> ();
     /// Turns the best quiet move of each position into its value, given its `old` one.
     fn quiet::step_back(best: &mut [u8], old: &[u8], horizon: Horizon) -> ();
     /// Makes safe draws plain ones, and says whether any code hides its distance.

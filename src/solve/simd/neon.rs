@@ -29,6 +29,9 @@ impl Vector for Neon {
         fn and(self, other: Self) -> Self {
             Neon(vandq_u8(self.0, other.0))
         }
+        fn or(self, other: Self) -> Self {
+            Neon(vorrq_u8(self.0, other.0))
+        }
         fn shuffle(self, order: Self) -> Self {
             Neon(vqtbl1q_u8(self.0, order.0))
         }

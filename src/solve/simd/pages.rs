@@ -2,8 +2,7 @@
 //!
 //! The plain loops here are written for the compiler to vectorise.
 
-use super::LINE;
-use super::vector::Vector;
+use super::vector::{LINE, Vector};
 use crate::solve::code::{DRAW, LOST, WON, steps};
 
 /// How many codes are handled at a time, so that every step finds them in the nearest cache.

@@ -1,7 +1,6 @@
 //! Transposing a matrix of bytes.
 
-use super::LINE;
-use super::vector::{Block, Vector};
+use super::vector::{Block, LINE, Vector};
 
 const BLOCK: usize = size_of::<Block>();
 

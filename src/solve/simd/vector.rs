@@ -1,7 +1,9 @@
 //! What the vector code needs from an instruction set, and a version in plain Rust.
 
-use super::LINE;
 use crate::solve::code::back;
+
+/// The bytes in the widest vector, and in a cache line.
+pub const LINE: usize = 64;
 
 /// The bytes that one shuffle works within.
 pub type Block = [u8; 16];
@@ -47,6 +49,7 @@ pub trait Vector: Copy {
     fn join(blocks: [&Block; 4]) -> Self;
     fn max(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
     /// Reorders each block. An index of 128 gives zero.
     fn shuffle(self, order: Self) -> Self;
     /// [`back`] in every lane.
@@ -143,6 +146,10 @@ impl Vector for Portable {
     #[inline(always)]
     fn and(self, other: Self) -> Self {
         Self::from_lanes(|i| self.0[i] & other.0[i])
+    }
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self::from_lanes(|i| self.0[i] | other.0[i])
     }
     #[inline(always)]
     fn shuffle(self, order: Self) -> Self {

@@ -2,8 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::LINE;
-use super::vector::{Block, Vector, intrinsics};
+use super::vector::{Block, LINE, Vector, intrinsics};
 
 pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
@@ -60,6 +59,9 @@ impl Vector for Avx2 {
         fn and(self, other: Self) -> Self {
             Avx2(_mm256_and_si256(self.0, other.0))
         }
+        fn or(self, other: Self) -> Self {
+            Avx2(_mm256_or_si256(self.0, other.0))
+        }
         fn shuffle(self, order: Self) -> Self {
             Avx2(_mm256_shuffle_epi8(self.0, order.0))
         }
@@ -104,6 +106,9 @@ impl Vector for Avx512 {
         }
         fn and(self, other: Self) -> Self {
             Avx512(_mm512_and_si512(self.0, other.0))
+        }
+        fn or(self, other: Self) -> Self {
+            Avx512(_mm512_or_si512(self.0, other.0))
         }
         fn shuffle(self, order: Self) -> Self {
             Avx512(_mm512_shuffle_epi8(self.0, order.0))
