@@ -126,6 +126,14 @@ impl Context {
             .clone()
     }
 
+    /// Makes later advice go by the database as it stands now.
+    pub fn forget_advice(&self) {
+        self.advice
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clear();
+    }
+
     /// An error's message. For a missing table it says what the build takes, and what the
     /// database does hold.
     pub fn describe(&self, error: &Error) -> String {

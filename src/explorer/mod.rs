@@ -4,5 +4,5 @@ mod api;
 mod database;
 mod http;
 
-pub use database::{Database, Wording};
-pub use http::serve;
+pub use database::{Database, Defaults, MAX_OPEN, Problem, Wording};
+pub use http::{Admission, Origin, serve};

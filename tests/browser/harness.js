@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -43,6 +43,24 @@ export class Harness {
   mlyn = (db, ...args) => execFileSync(binary, [...args, "--db", this.path(db)], { encoding: "utf8", stdio: "pipe" });
 
   /**
+   * Runs a command as the page advises it.
+   * @param {string} command
+   */
+  follow(command) {
+    execFileSync(binary, command.split(" ").slice(1), { stdio: "pipe", env: { MLYN_DB: this.path("elsewhere") } });
+  }
+
+  /** @type {(from: string, to: string) => void} */
+  copy = (from, to) => cpSync(this.path(from), this.path(to), { recursive: true });
+
+  /** @param {import("node:test").TestContext} test */
+  async blankPage(test) {
+    const page = await (await this.#browser).newPage();
+    test.after(() => page.context().close());
+    return page;
+  }
+
+  /**
    * Starts a server on the database of this name, and returns its URL.
    * @type {(db: string, ...args: string[]) => Promise<string>}
    */
@@ -72,7 +90,7 @@ export class Harness {
       // Refusing bad input is the server's job.
       if (message.type() === "error" && !message.text().includes("status of 400")) faults.push(message.text());
     });
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+    page.on("request", (request) => request.url().replace("blob:", "").startsWith(url) || faults.push(request.url()));
     test.after(async () => {
       await page.context().close();
       assert.deepEqual(faults, []);
@@ -106,9 +124,15 @@ export class Explorer {
   }
 
   /** @param {string} selector */
-  async #centre(selector) {
+  async box(selector) {
     const box = await this.page.locator(selector).last().boundingBox();
     assert(box, `${selector} is not shown`);
+    return box;
+  }
+
+  /** @param {string} selector */
+  async #centre(selector) {
+    const box = await this.box(selector);
     return /** @type {const} */ ([box.x + box.width / 2, box.y + box.height / 2]);
   }
 
@@ -135,6 +159,90 @@ export class Explorer {
   async click(selector) {
     await this.page.click(selector);
     await this.settled();
+  }
+
+  /**
+   * Two clicks, with time between them for the page to change.
+   * @param {string} selector
+   */
+  async doubleClick(selector) {
+    const { mouse } = this.page;
+    await mouse.move(...(await this.#centre(selector)));
+    for (const clickCount of [1, 2]) {
+      await mouse.down({ clickCount });
+      await mouse.up({ clickCount });
+      await this.settled();
+    }
+  }
+
+  /** @param {string} url */
+  async visit(url) {
+    await this.page.goto(url);
+    await this.settled();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** As on coming back from another window. */
+  async refocus() {
+    await this.page.evaluate(() => dispatchEvent(new Event("focus")));
+    await this.settled();
+  }
+
+  /** @param {1 | -1} direction the browser's Forward or Back */
+  async travel(direction) {
+    await (direction < 0 ? this.page.goBack() : this.page.goForward());
+    await this.settled();
+  }
+
+  /**
+   * Keeps a route's requests waiting until the function that it returns is called.
+   * @param {string} route
+   */
+  async hold(route) {
+    let open = () => {};
+    const opened = new Promise((resolve) => (open = () => resolve(null)));
+    await this.page.route(`**/internal/${route}?*`, (request) => opened.then(() => request.continue()));
+    return async () => {
+      open();
+      await this.settled();
+    };
+  }
+
+  /** Makes every position need a search that reports once and never ends, and returns their signals. */
+  endlessSearches() {
+    return this.page.evaluateHandle(() => {
+      const [real, signals] = [fetch, /** @type {AbortSignal[]} */ ([])];
+      const news = `${JSON.stringify({ news: { proved: 3, total: 24, positions: 1_200_000, seconds: 2 } })}\n`;
+      globalThis.fetch = async (address, options) => {
+        if (String(address).includes("/view?")) {
+          const view = await (await real(address)).json();
+          return new Response(`${JSON.stringify({ ...view, value: null, searchable: true })}\n`);
+        }
+        if (!String(address).includes("/search?") || !options?.signal) return real(address, options);
+        signals.push(options.signal);
+        return new Response(new ReadableStream({ start: (stream) => stream.enqueue(new TextEncoder().encode(news)) }));
+      };
+      return signals;
+    });
+  }
+
+  /** Saves the game, and returns the file's text. */
+  async saveRecord() {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.click("#save")]);
+    return readFileSync(await download.path(), "utf8");
+  }
+
+  /** The moves of the game, without their marks. */
+  async moves() {
+    return (await this.texts("#record button")).map((move) => move.replaceAll("?", ""));
+  }
+
+  address() {
+    return Object.fromEntries(new URL(this.page.url()).searchParams);
   }
 
   /** @param {string[]} keys */

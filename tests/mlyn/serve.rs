@@ -43,9 +43,13 @@ impl Server {
     }
 
     fn paste(&self, query: &str, text: &str) -> Reply {
+        self.post(&format!("game?{query}"), text)
+    }
+
+    fn post(&self, route: &str, text: &str) -> Reply {
         let length = text.len();
         self.connect().send(&format!(
-            "POST /internal/game?{query} HTTP/1.1\r\nHost: localhost\r\n\
+            "POST /internal/{route} HTTP/1.1\r\nHost: localhost\r\n\
              Content-Length: {length}\r\n\r\n{text}"
         ))
     }
@@ -81,8 +85,10 @@ impl Client {
             assert_ne!(self.0.read_line(&mut head).unwrap(), 0, "closed: {head}");
         }
         let length = (head.lines()).find_map(|line| line.strip_prefix("content-length: "));
-        let mut body = vec![0; length.unwrap().parse().unwrap()];
-        self.0.read_exact(&mut body).unwrap();
+        let body = match length {
+            Some(length) => self.bytes(length.parse().unwrap()),
+            None => std::iter::from_fn(|| self.chunk()).flatten().collect(),
+        };
         Reply {
             status: head[9..12].parse().unwrap(),
             head,
@@ -91,7 +97,37 @@ impl Client {
     }
 }
 
+impl Client {
+    fn bytes(&mut self, count: usize) -> Vec<u8> {
+        let mut bytes = vec![0; count];
+        self.0.read_exact(&mut bytes).unwrap();
+        bytes
+    }
+
+    fn chunk(&mut self) -> Option<Vec<u8>> {
+        let mut line = String::new();
+        self.0.read_line(&mut line).unwrap();
+        let size = usize::from_str_radix(line.trim(), 16).unwrap();
+        let chunk = self.bytes(size + 2)[..size].to_vec();
+        (size > 0).then_some(chunk)
+    }
+}
+
 impl Reply {
+    /// What a long answer reported, and then the answer.
+    fn news(&self) -> (Vec<Json>, Json) {
+        let mut lines: Vec<Json> = self
+            .body
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect();
+        let answer = lines.pop().unwrap();
+        (
+            lines.iter().map(|line| line["news"].clone()).collect(),
+            answer,
+        )
+    }
+
     #[track_caller]
     fn json(&self, status: u16) -> Json {
         assert_eq!(self.status, status, "{self:#?}");
@@ -150,6 +186,7 @@ fn bad_requests_are_told_why() {
         ("position=start&men=13", "3 to 12"),
         ("position=start&men=-1", "3 to 12"),
         ("position=start&flying=yes", "on or off"),
+        ("position=start&clock=121", "2 to 120"),
         ("position=start&notation=x", "grid or rings"),
         ("position=start&variant=lasker&no-return=on", "lasker"),
     ] {
@@ -188,6 +225,118 @@ fn a_damaged_table_gives_no_value() {
     let stats = server.get("/internal/stats").json(200);
     assert_eq!(stats["tables"].as_array().unwrap().len(), 3);
     assert!(stats["problems"].to_string().contains("3-3-0-0.wdl"));
+}
+
+#[test]
+fn a_table_that_is_cut_while_open_is_an_error() {
+    let db = copy_of_small_db("nine", |name| name.contains("-0-0."));
+    let server = Server::start(db.path(), &[]);
+    let value = |position| server.get(&(at("/api/probe", position) + "&moves=off"));
+    value("a7,d7,g4,g1 a1,d1,a4,b6 w").json(200);
+    for name in ["4-4-0-0.wdl", "4-4-0-0.depth"] {
+        let file = fs::File::options()
+            .write(true)
+            .open(db.path().join("nine").join(name));
+        file.unwrap().set_len(0).unwrap();
+    }
+    // The first is still in the cache, and these are not all on its page.
+    let others = [
+        "c5,d5,e4,e3 c3,d3,c4,b6 w",
+        "b6,d6,f4,f2 c3,d3,a4,g1 w",
+        "a7,d6,e4,b2 c3,d1,a4,f6 w",
+    ];
+    let failed = others
+        .map(value)
+        .into_iter()
+        .find(|reply| reply.status != 200);
+    failed.unwrap().refused(500, "4-4-0-0");
+    assert_eq!(server.get("/").status, 200);
+}
+
+#[test]
+fn the_placing_phase_is_searched_as_probe_searches_it() {
+    let db = copy_of_small_db("nine", |name| name.contains("-0-0."));
+    let server = Server::start(db.path(), &["--men", "4"]);
+    let position = "a1,d1 b2 b 2 3";
+    let probed = mlyn(
+        db.path(),
+        &["probe", "--json", "--no-book", "--men", "4", position],
+    );
+    let reply = server.get(&at("/api/probe", position));
+    assert_eq!(reply.json(200)["source"], "search");
+    assert_eq!(reply.body, probed.ok().stdout);
+
+    let (news, view) = server.get("/internal/search?key=start").news();
+    assert!(
+        news.iter()
+            .any(|item| item["view"]["value"]["outcome"] == "draw")
+    );
+    assert_eq!(view["problem"], Json::Null);
+    assert!(
+        view["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|mv| !mv["value"].is_null())
+    );
+
+    let unsearched = Server::start(db.path(), &["--men", "4", "--search-time", "0"]);
+    unsearched.get(&at("/api/probe", position)).json(404);
+    assert_eq!(
+        unsearched.get(&at("/internal/view", position)).json(200)["searchable"],
+        false
+    );
+}
+
+#[test]
+fn only_named_origins_may_read_and_only_the_promised_route() {
+    let db = scratch();
+    let named = [
+        "--allow-origin",
+        "HTTPS://Example.test:443/",
+        "--allow-origin",
+        "http://localhost:5173",
+    ];
+    let server = Server::start(db.path(), &named);
+    let is_allowed = |request: &str, origin: &str| {
+        let reply = (server.connect()).send(&format!(
+            "{request} HTTP/1.1\r\nHost: localhost\r\nOrigin: {origin}\r\n\r\n"
+        ));
+        let allowed = reply.head.contains("access-control-allow-origin");
+        assert_eq!(
+            allowed,
+            reply
+                .head
+                .contains(&format!("access-control-allow-origin: {origin}\r\n"))
+        );
+        allowed
+    };
+    for origin in ["https://example.test", "http://localhost:5173"] {
+        assert!(is_allowed("GET /api/probe?position=start", origin));
+        assert!(is_allowed("OPTIONS /api/probe", origin));
+        assert!(!is_allowed("GET /internal/stats", origin));
+    }
+    for origin in [
+        "http://example.test",
+        "https://example.test.test",
+        "http://localhost",
+        "null",
+    ] {
+        assert!(
+            !is_allowed("GET /api/probe?position=start", origin),
+            "{origin}"
+        );
+    }
+    for bad in [
+        "*",
+        "null",
+        "example.test",
+        "https://*.test",
+        "https://example.test/page",
+        "http://a:99999",
+    ] {
+        mlyn(db.path(), &["serve", "--allow-origin", bad]).fails(2, &["name one site"]);
+    }
 }
 
 #[test]
@@ -246,7 +395,7 @@ fn requests_are_limited_in_size() {
     let limit = 1 << 20;
     let full = format!("{}d6", " ".repeat(limit - 2));
     let game = server.paste("", &full).json(200);
-    assert_eq!(game["stops"][1]["position"], "d6 - b 8 9");
+    assert_eq!(game["stops"][1]["key"], "d6 - b 8 9");
     let post = "POST /internal/game HTTP/1.1\r\nHost: localhost\r\n";
     let announced = format!("{post}Content-Length: {}\r\n\r\n", limit + 1);
     server.connect().send(&announced).refused(413, "1 MiB");
@@ -255,6 +404,11 @@ fn requests_are_limited_in_size() {
     server.connect().send(&chunked).refused(413, "1 MiB");
     let endless_head = format!("{post}Cookie: {}", "a".repeat(33 << 10));
     assert_eq!(server.connect().send(&endless_head).status, 431);
+    for (bytes, status) in [(32 << 10, 200), ((32 << 10) + 1, 431), (40_000, 431)] {
+        let start = "GET / HTTP/1.1\r\nHost: localhost\r\nCookie: ";
+        let head = format!("{start}{}\r\n\r\n", "a".repeat(bytes - start.len() - 4));
+        assert_eq!(server.connect().send(&head).status, status, "{bytes}");
+    }
 }
 
 #[test]
@@ -262,10 +416,13 @@ fn pasted_games_are_judged_and_limited() {
     let server = Server::start(&small_db("nine"), &[]);
     let game = server.paste("men=4", "1. a1 g1 2. a4 b2 3. a7xb2 g4 4. d5 g7xd5");
     let stops = &game.json(200)["stops"];
-    assert_eq!(stops[7]["played"]["mark"], Json::Null);
-    assert_eq!(stops[8]["played"]["mark"], "??");
-    assert_eq!(stops[8]["best"].as_array().unwrap().len(), 17);
-    assert_eq!(stops[8]["value"], json!({"outcome": "win", "plies": 3}));
+    let question = json!({"stops": stops, "wanted": [7, 8]});
+    let (judged, answer) = server.post("judge?men=4", &question.to_string()).news();
+    assert_eq!(answer, json!({"problem": null}));
+    assert_eq!(judged[0]["mistake"], Json::Null);
+    assert_eq!(judged[1]["mistake"]["mark"], "??");
+    assert_eq!(judged[1]["best"].as_array().unwrap().len(), 17);
+    assert_eq!(judged[1]["value"]["plies"], 3);
 
     server.paste("", " ").refused(400, "no position or game");
     server
@@ -280,10 +437,10 @@ fn pasted_games_are_judged_and_limited() {
     let long = server.paste("men=3", &format!("a1 g1 b6 f2 d5 d3 {shuffle}"));
     let long = long.json(200);
     assert_eq!(long["stops"].as_array().unwrap().len(), 2001);
-    assert!(long["problems"].to_string().contains("first 2000 plies"));
+    assert!(long["warnings"].to_string().contains("first 2000 plies"));
     let many = server.paste("", &"d6 *\n".repeat(1001)).json(200);
     assert_eq!(many["titles"].as_array().unwrap().len(), 1000);
-    assert!(many["problems"].to_string().contains("first 1000 games"));
+    assert!(many["warnings"].to_string().contains("first 1000 games"));
 }
 
 #[test]
@@ -294,11 +451,11 @@ fn pasted_positions_are_told_from_games() {
         &format!("# From find.\r\n{MATE_IN_ONE}  # win in 1\r\n"),
     );
     let stops = &found.json(200)["stops"];
-    assert_eq!(stops[0]["position"], "a1,d1,g4 b2,c3,d3 w 0 0");
+    assert_eq!(stops[0]["key"], "a1,d1,g4 b2,c3,d3 w 0 0");
     (server.paste("", "a1,d1,g4 b2,c3,d3")).refused(400, "turn: missing");
     (server.paste("", &format!("{MATE_IN_ONE}\nstart"))).refused(400, "2 positions");
     let game = server.paste("", "a1, b2, d1 {white is well}").json(200);
-    assert_eq!(game["stops"][3]["position"], "a1,d1 b2 b 7 8");
+    assert_eq!(game["stops"][3]["key"], "a1,d1 b2 b 7 8");
 }
 
 #[test]

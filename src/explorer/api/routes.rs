@@ -1,72 +1,127 @@
-//! What each path answers. Only `/` and `/api/probe` are promised; `/internal/` is the page's.
+//! What each path answers. Only `/api/probe` is promised; `/internal/` is the page's.
 
 use serde_json::{Value as Json, json};
 
-use super::query::Query;
-use super::{game, view};
+use super::call::{Call, MAX_BODY_BYTES, Reporter};
+use super::parts::rules_json;
+use super::{judge, line, paste, view};
 use crate::explorer::database::Database;
+use crate::index::TableId;
 use crate::play::lookahead::MAX_DEPTH;
 use crate::play::player::{Allowance, Basis, Player};
-use crate::store::Part;
+use crate::store::{Part, missing, missing_endgames};
 use crate::study::report::{Report, answer_json};
 use crate::study::table_stats::TableStats;
-use crate::{Error, Position, Result};
+use crate::{Error, Notation, Point, Position, Result, Rules, Switch};
 
-/// A route's answer, from the request's parameters and body.
-type Answer = fn(&Database, &Query, &[u8]) -> Result<Json>;
-
-/// The positions that a reply may search where the tables end.
+/// The positions that a reply may look at where no value can be had.
 const REPLY_NODES: u64 = 300_000;
 
+#[derive(Clone, Copy)]
 pub struct Route {
     /// Whether a request brings a body, and so is a POST.
     pub takes_body: bool,
+    /// Whether it may take long, and reports on its way.
+    pub reports: bool,
     parameters: &'static [&'static str],
-    answer: Answer,
+    answer: fn(&Call) -> Result<Json>,
 }
 
 impl Route {
     pub fn at(path: &str) -> Option<Route> {
-        let (takes_body, parameters, answer): (_, &[&str], Answer) = match path {
-            "/api/probe" => (false, &["position", "moves"], probe),
-            "/internal/setup" => (false, &[], view::setup),
-            "/internal/view" => (false, &["position"], view::view),
-            "/internal/move" => (false, &["position", "move"], view::read_move),
-            "/internal/reply" => (true, &["position"], reply),
-            "/internal/stats" => (false, &[], stats),
-            "/internal/game" => (true, &["game"], game::read),
-            _ => return None,
-        };
-        Some(Route {
-            takes_body,
+        let get = |parameters, answer| Route {
+            takes_body: false,
+            reports: false,
             parameters,
             answer,
+        };
+        let post = |parameters, answer| Route {
+            takes_body: true,
+            ..get(parameters, answer)
+        };
+        let long = |route| Route {
+            reports: true,
+            ..route
+        };
+        Some(match path {
+            "/api/probe" => get(&["position", "moves"], probe),
+            "/internal/setup" => get(&[], setup),
+            "/internal/view" => get(&["position", "key"], view::view),
+            "/internal/search" => long(get(&["key"], view::search)),
+            "/internal/move" => get(&["key", "move"], view::read_move),
+            "/internal/reply" => long(post(&["key", "search"], reply)),
+            "/internal/stats" => get(&[], stats),
+            "/internal/game" => post(&["game"], paste::read),
+            "/internal/judge" => long(post(&[], judge::judge)),
+            "/internal/replay" => post(&[], line::replay),
+            "/internal/record" => post(&[], line::record),
+            _ => return None,
         })
     }
 
     /// The answer to `query`, which is the part of an address after its `?`.
-    pub fn answer(&self, database: &Database, query: &str, body: &[u8]) -> Result<Json> {
-        let query = Query::read(query, self.parameters, database)?;
-        (self.answer)(database, &query, body)
+    pub fn answer(
+        self,
+        database: &Database,
+        query: &str,
+        body: &[u8],
+        report: Reporter,
+    ) -> Result<Json> {
+        (self.answer)(&Call::read(database, self.parameters, query, body, report)?)
     }
 }
 
-fn probe(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
-    let (position, tablebase) = (query.position()?, database.tablebase(query.rules)?);
-    if query.switch("moves")? == Some(false) {
-        let (value, source) = (tablebase.probe(&position)?, tablebase.source(&position)?);
-        return Ok(Report::without_moves(&position, value, source).json(query.notation));
+fn probe(call: &Call) -> Result<Json> {
+    let (position, tablebase) = (call.position()?, call.tables.searching(&call.report, None));
+    if call.is_on("moves")? {
+        return answer_json(&tablebase, &position, call.notation);
     }
-    answer_json(&tablebase, &position, query.notation)
+    let (value, source) = (tablebase.probe(&position)?, tablebase.source(&position)?);
+    Ok(Report::without_moves(&position, value, source)
+        .with_spoilt(&tablebase)?
+        .json(call.notation))
 }
 
-/// The move that the tables play, as the engine would choose it. The body has the game's
-/// earlier positions, one a line, so that a win without depths does not go round in circles.
-fn reply(database: &Database, query: &Query, body: &[u8]) -> Result<Json> {
-    let (position, tablebase) = (query.position()?, database.tablebase(query.rules)?);
-    let history: Vec<Position> = (String::from_utf8_lossy(body).lines())
-        .map(|line| query.notation.parse_position(query.rules, line))
+/// What does not change while the page is open.
+fn setup(call: &Call) -> Result<Json> {
+    let points = Point::all().map(|point| {
+        let (file, rank) = point.coordinates();
+        let [grid, rings] = [Notation::Grid, Notation::Rings].map(|names| names.point_name(point));
+        json!({"names": {"grid": grid, "rings": rings}, "x": file, "y": 6 - rank})
+    });
+    let switches = Switch::ALL.iter().map(|switch| {
+        let numbers = switch
+            .numbers()
+            .into_iter()
+            .flatten()
+            .map(|number| number.to_string());
+        let choices: Vec<String> = switch.words().map(String::from).chain(numbers).collect();
+        json!({"name": switch.name(), "help": switch.help(), "choices": choices})
+    });
+    let mut variants: Vec<Rules> = Rules::variants().map(|(_, rules)| rules).collect();
+    if !variants.contains(&call.rules) {
+        variants.push(call.rules);
+    }
+    Ok(json!({
+        "notation": call.notation.to_string(),
+        "points": Json::from_iter(points),
+        "variants": Json::from_iter(variants.into_iter().map(rules_json)),
+        "switches": Json::from_iter(switches),
+        "limit": MAX_BODY_BYTES,
+    }))
+}
+
+/// The move that the tables play, as the engine would choose it. The body has the keys of the
+/// game's earlier positions, one a line, so that a win does not go round in circles.
+fn reply(call: &Call) -> Result<Json> {
+    let position = call.position()?;
+    let history: Vec<Position> = (String::from_utf8_lossy(call.body).lines())
+        .map(|key| call.position_of(key))
         .collect::<Result<_>>()?;
+    let tablebase = match call.is_on("search")? {
+        true => call.tables.searching(&call.report, call.tables.deadline()),
+        false => call.tables.glancing(),
+    };
     let allowance = Allowance {
         depth: MAX_DEPTH,
         nodes: REPLY_NODES,
@@ -76,25 +131,33 @@ fn reply(database: &Database, query: &Query, body: &[u8]) -> Result<Json> {
     let choice = Player::default().choose(&tablebase, &position, &history, allowance);
     let &(mv, _) = (choice.moves.first()).ok_or_else(|| Error::Input("the game is over".into()))?;
     Ok(json!({
-        "move": query.notation.format_move(mv),
-        "searched": matches!(choice.basis, Basis::Searched(_)),
+        "move": call.notation.format_move(mv),
+        "guessed": matches!(choice.basis, Basis::Searched(_)),
     }))
 }
 
 /// The statistics of the tables on disk. One damaged table does not hide the others.
-fn stats(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
-    let folder = database.folder(query.rules);
+fn stats(call: &Call) -> Result<Json> {
+    let (database, rules) = (call.database, call.rules);
+    let folder = database.folder(rules);
     let (mut tables, mut problems) = (Vec::new(), Vec::new());
     for table in folder.tables(Part::Wdl)? {
-        match TableStats::read(query.rules, &folder, table) {
+        match TableStats::read(rules, &folder, table) {
             Ok(stats) => tables.push(stats.json()),
-            Err(error) => problems.push(view::problem(database, &error)),
+            Err(error) => problems.push(call.problem(&error)),
         }
     }
-    let command = format!("mlyn generate {} --up-to 5", query.rules.options());
+    // No search crosses a placing phase in which men may slide.
+    let lack = if rules.moves_while_placing() {
+        missing
+    } else {
+        missing_endgames
+    };
+    let first =
+        TableId::of(&Position::start(rules)).filter(|_| tables.is_empty() && problems.is_empty());
     Ok(json!({
         "database": database.wording.contents(database.path()),
-        "command": database.wording.command(&command),
+        "advice": first.map(|table| call.problem(&lack(rules, table))),
         "tables": tables,
         "problems": problems,
     }))

@@ -1,90 +1,108 @@
 //! All that the page shows of a position, so that it needs no rules of its own.
-//!
-//! page/types.js describes these objects.
 
 use std::cmp::Reverse;
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
-use super::query::Query;
-use crate::explorer::database::Database;
+use super::call::Call;
+use super::parts::{Action, rules_json, side_name, value_json};
 use crate::play::drawing::{Ranking, Share};
-use crate::study::analysis::Verdict;
+use crate::study::report::{spoilt, spoilt_sentence};
 use crate::{
-    Error, Move, Notation, Outcome, Point, Position, Result, Rules, Side, Tablebase, Value,
+    Ending, Error, ErrorKind, Move, Notation, Outcome, Point, Position, Result, Side, Tablebase,
+    Value,
 };
 
-/// The most bytes of a request's body.
-pub const MAX_BODY_BYTES: usize = 1 << 20;
-
-/// What does not change while the page is open.
-pub fn setup(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
-    let points = Point::all().map(|point| {
-        let (file, rank) = point.coordinates();
-        json!({"name": query.notation.point_name(point), "x": file, "y": 6 - rank})
-    });
-    let mut variants: Vec<Rules> = Rules::variants().map(|(_, rules)| rules).collect();
-    if !variants.contains(&database.rules) {
-        variants.push(database.rules);
-    }
-    Ok(json!({
-        "notation": query.notation.to_string(),
-        "points": Json::from_iter(points),
-        "variants": Json::from_iter(variants.into_iter().map(rules_json)),
-        "limit": MAX_BODY_BYTES,
-    }))
+/// A position and its moves, at once. Unlike a probe it succeeds without tables, and gives what is known.
+pub fn view(call: &Call) -> Result<Json> {
+    let position = call.position()?;
+    let known = Known::of(call, &call.tables.glancing(), &position);
+    Ok(describe(call, &position, &known, true))
 }
 
-/// A position and its moves. Unlike a probe it succeeds without tables, and gives what is known.
-pub fn view(database: &Database, query: &Query, _: &[u8]) -> Result<Json> {
-    let (position, notation) = (query.position()?, query.notation);
-    let tablebase = database.tablebase(query.rules)?;
-    let known = Known::of(&tablebase, &position);
+/// The same after a search. The position's own value comes far sooner, and is reported first.
+pub fn search(call: &Call) -> Result<Json> {
+    let position = call.position()?;
+    let tablebase = call.tables.searching(&call.report, call.tables.deadline());
+    if tablebase.probe(&position).is_ok() {
+        // If nobody listens, the search is about to find that out.
+        let _ = (call.report)(json!({"view": view(call)?}));
+    }
+    Ok(describe(
+        call,
+        &position,
+        &Known::of(call, &tablebase, &position),
+        false,
+    ))
+}
+
+fn describe(call: &Call, position: &Position, known: &Known, may_search: bool) -> Json {
+    let men = Point::all().map(|point| {
+        let mut sides = Side::BOTH.into_iter();
+        (sides.find(|&side| position.men(side) & point.mask() != 0)).map(side_name)
+    });
     let moves = known.moves.iter().map(|&(mv, value, traps)| {
-        let verdict = Verdict {
-            before: known.value,
-            after: value,
-            best: Vec::new(),
-            missing: None,
-        };
-        let mut entry = move_json(mv, &position.play_unchecked(mv), &verdict, notation);
+        let mut entry = json!(Action::of(mv));
+        entry["move"] = json!(call.notation.format_move(mv));
+        entry["after"] = json!(position.play_unchecked(mv).to_string());
+        entry["midway"] = json!(before_capture(position, mv).map(|at| texts(&at, call.notation)));
+        entry["value"] = value_json(value, position);
         entry["traps"] = json!(
             traps.map(|Share { losing, replies }| json!({"losing": losing, "replies": replies}))
         );
         entry
     });
-    let men = Point::all().map(|point| {
-        let mut sides = Side::BOTH.into_iter();
-        (sides.find(|&side| position.men(side) & point.mask() != 0)).map(side_name)
-    });
     let bans = Side::BOTH.into_iter().filter_map(|side| position.ban(side));
-    let source = known.value.and_then(|_| tablebase.source(&position).ok());
-    Ok(json!({
-        "rules": rules_json(query.rules),
-        "position": notation.format_position(&position),
+    let source = known
+        .value
+        .and_then(|_| call.tables.glancing().source(position).ok());
+    let problem = known.problem.as_ref();
+    let searchable = may_search && problem.is_some_and(|error| error.kind() == ErrorKind::Unproved);
+    json!({
+        "rules": rules_json(call.rules),
+        "notation": call.notation.to_string(),
+        "edition": call.tables.edition.to_string(),
+        "key": position.to_string(),
+        "position": call.notation.format_position(position),
         "fen": position.fen(),
-        "start": position == Position::start(query.rules),
         "men": Json::from_iter(men),
         "hands": {"white": position.hand(Side::White), "black": position.hand(Side::Black)},
         "turn": side_name(position.turn()),
-        "bans": Json::from_iter(bans.map(action_json)),
+        "bans": Json::from_iter(bans.map(Action::of).map(|ban| json!(ban))),
         "pending": position.capture_pending(),
-        "ending": ending(&position),
-        "value": value_json(known.value),
+        "count": position.count(),
+        "clock": clock(position),
+        "ending": ending(position),
+        "value": value_json(known.value, position),
+        "remark": known.value.and_then(|value| remark(&call.tables.plain, position, value)),
         "source": source.map(|source| source.name()),
-        "problem": known.problem.as_ref().map(|error| problem(database, error)),
+        "searchable": searchable,
+        "problem": problem.filter(|_| !searchable).map(|error| call.problem(error)),
         "moves": Json::from_iter(moves),
-    }))
+    })
+}
+
+fn texts(position: &Position, notation: Notation) -> Json {
+    json!({"position": notation.format_position(position), "fen": position.fen()})
+}
+
+/// The position once `mv` has closed its mill, if it takes a man.
+fn before_capture(position: &Position, mv: Move) -> Option<Position> {
+    let to = mv.capture().and(mv.to())?;
+    let step = mv
+        .from()
+        .map_or(Move::place(to), |from| Move::slide(from, to));
+    position.play_action(step, Notation::Grid).ok()
 }
 
 /// Reads a move, or the part of one before its capture. An illegal one fails with the reason.
-pub fn read_move(_: &Database, query: &Query, _: &[u8]) -> Result<Json> {
-    let mv = query.notation.parse_move(query.required("move")?)?;
-    query.position()?.play_action(mv, query.notation)?;
-    Ok(action_json(mv))
+pub fn read_move(call: &Call) -> Result<Json> {
+    let mv = call.notation.parse_move(call.required("move")?)?;
+    call.position()?.play_action(mv, call.notation)?;
+    Ok(json!(Action::of(mv)))
 }
 
-/// The values that the tables and books have, and the first reason why they lack one.
+/// The values that can be had, and the first reason why one cannot.
 struct Known {
     value: Option<Value>,
     /// Best first.
@@ -93,9 +111,9 @@ struct Known {
 }
 
 impl Known {
-    fn of(tablebase: &Tablebase, position: &Position) -> Known {
+    fn of(call: &Call, tablebase: &Tablebase, position: &Position) -> Known {
         Known::in_full(tablebase, position)
-            .unwrap_or_else(|error| Known::in_part(tablebase, position, error))
+            .unwrap_or_else(|error| Known::in_part(&call.tables.glancing(), position, error))
     }
 
     fn in_full(tablebase: &Tablebase, position: &Position) -> Result<Known> {
@@ -113,9 +131,21 @@ impl Known {
     }
 
     fn in_part(tablebase: &Tablebase, position: &Position, error: Error) -> Known {
-        let value_of = |mv| tablebase.probe(&position.play_unchecked(mv)).ok();
+        // Tables that contradict each other give no value, as any of them may be the wrong one.
+        let value_of = |at: &Position| {
+            tablebase
+                .probe(at)
+                .ok()
+                .filter(|_| error.kind() != ErrorKind::WrongValues)
+        };
         let mut moves: Vec<_> = (position.legal_moves())
-            .map(|mv| (mv, value_of(mv).map(Value::one_ply_earlier), None))
+            .map(|mv| {
+                (
+                    mv,
+                    value_of(&position.play_unchecked(mv)).map(|value| value.before(mv)),
+                    None,
+                )
+            })
             .collect();
         // An unknown move is a better try than a known loss.
         moves.sort_by_cached_key(|&(mv, value, _)| {
@@ -123,72 +153,54 @@ impl Known {
             (Reverse(worth), mv.to_string())
         });
         Known {
-            value: tablebase.probe(position).ok(),
+            value: value_of(position),
             moves,
             problem: Some(error),
         }
     }
 }
 
-fn ending(position: &Position) -> Option<String> {
-    let side = position.turn();
-    Some(match position.game_over()?.outcome() {
-        Outcome::Draw => "The board is full.".into(),
-        _ if position.total_men(side) < 3 => format!("{side} has fewer than three men."),
-        _ => format!("{side} has no legal move."),
-    })
-}
-
-/// Why values are unknown, with the command that builds them if they are only missing.
-pub fn problem(database: &Database, error: &Error) -> Json {
-    match error {
-        Error::Missing { table, command, .. } => json!({
-            "message": format!("Some values need table {table}, which this builds:"),
-            "command": database.wording.command(command),
-        }),
-        _ => json!({"message": error.to_string(), "command": null}),
+fn clock(position: &Position) -> Option<String> {
+    let count = position.count();
+    match position.clock_limit() {
+        Some(limit) if count > 0 || position.hand(position.turn()) == 0 => {
+            Some(format!("{count} of {limit} quiet plies"))
+        }
+        None if count > 0 => Some(format!("count {count}")),
+        _ => None,
     }
 }
 
-pub fn rules_json(rules: Rules) -> Json {
-    let options = rules.options();
-    let query = (options
-        .split("--")
-        .filter_map(|option| option.split_once(' ')))
-    .map(|(name, value)| (name.to_owned(), json!(value.trim())));
-    let lines = Point::all().flat_map(|from| {
-        let neighbours = Point::in_mask(rules.board().neighbours(from.mask()));
-        (neighbours.filter(move |&to| from < to)).map(move |to| json!([from.index(), to.index()]))
-    });
-    json!({
-        "title": rules.to_string(),
-        "query": Map::from_iter(query),
-        "bans": rules.no_return(),
-        "lines": Json::from_iter(lines),
+fn ending(position: &Position) -> Option<String> {
+    let side = position.turn();
+    Some(match position.ending()? {
+        Ending::TooFewMen => format!("{side} has fewer than three men."),
+        Ending::Blocked => format!("{side} has no legal move."),
+        Ending::FullBoard => "The board is full.".into(),
+        Ending::Clock => format!(
+            "{} plies have passed with no man placed or taken.",
+            position.count()
+        ),
     })
 }
 
-pub fn move_json(mv: Move, after: &Position, verdict: &Verdict, notation: Notation) -> Json {
-    let mut entry = action_json(mv);
-    entry["move"] = json!(notation.format_move(mv));
-    entry["after"] = json!(notation.format_position(after));
-    entry["value"] = value_json(verdict.after);
-    entry["mark"] = json!(verdict.mistake().map(|mistake| mistake.mark()));
-    entry
-}
-
-fn action_json(mv: Move) -> Json {
-    let [from, to, capture] = [mv.from(), mv.to(), mv.capture()].map(|at| at.map(Point::index));
-    json!({"from": from, "to": to, "capture": capture})
-}
-
-pub fn value_json(value: Option<Value>) -> Json {
-    json!(value.map(|value| json!({"outcome": value.outcome().name(), "plies": value.plies()})))
-}
-
-pub fn side_name(side: Side) -> &'static str {
-    match side {
-        Side::White => "white",
-        Side::Black => "black",
+fn remark(tablebase: &Tablebase, position: &Position, value: Value) -> Option<String> {
+    if position.ending().is_some() {
+        return None;
+    } else if let Ok(Some(fresh)) = spoilt(tablebase, position, value) {
+        return Some(spoilt_sentence(position, fresh));
+    } else if value.outcome() == Outcome::Draw || value.plies().is_some() {
+        return None;
+    }
+    match value.quiet() {
+        Some(0) => None,
+        Some(1) => Some("1 quiet ply comes before the next capture or the end.".into()),
+        Some(plies) => Some(format!(
+            "{plies} quiet plies come before the next capture or the end."
+        )),
+        None if position.hand(position.turn()) > 0 && !position.rules().moves_while_placing() => {
+            None
+        }
+        None => Some("No distances are on disk, so a winning move need not make progress.".into()),
     }
 }

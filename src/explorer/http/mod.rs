@@ -2,44 +2,57 @@
 
 mod assets;
 mod dispatch;
+mod origin;
 mod response;
 
 use std::convert::Infallible;
 use std::io;
-use std::net::{IpAddr, TcpListener};
+use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
-use hyper::http::uri::Authority;
+use hyper::header::HeaderValue;
+use hyper::http::request::Parts;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper::{Request, StatusCode, header};
+use hyper::{Method, Request, StatusCode, header};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::Semaphore;
+use tokio_io_timeout::TimeoutStream;
 
 use super::api::MAX_BODY_BYTES;
 use super::database::Database;
-use response::{Refusal, Response};
+use dispatch::{Dispatcher, MAX_LONG_ANSWERS};
+pub use origin::{Admission, Origin};
+use response::{Refusal, Response, content};
 
 /// The most bytes of a request's first line and headers.
 const MAX_HEAD_BYTES: usize = 32 << 10;
 /// Further clients wait their turn.
 const MAX_CONNECTIONS: usize = 1000;
-/// How long a client may take over a head or a body, and how long an idle connection is kept.
+/// How long a client may take over a head or a body, or leave an answer unread, or be idle.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+struct Server {
+    admission: Admission,
+    dispatcher: Dispatcher,
+}
+
 /// Serves until the process ends. One thread moves the bytes, and a pool answers.
-pub fn serve(listener: TcpListener, database: Database, loopback: bool) -> io::Result<()> {
-    // With a few threads even on one core, a long game does not hold up the page.
+pub fn serve(listener: TcpListener, database: Database, admission: Admission) -> io::Result<()> {
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
     let runtime = tokio::runtime::Builder::new_current_thread()
-        .max_blocking_threads(threads.max(4))
+        .max_blocking_threads(threads.max(4) + MAX_LONG_ANSWERS)
         .enable_all()
         .build()?;
     listener.set_nonblocking(true)?;
-    let database = Arc::new(database);
+    let server = Arc::new(Server {
+        admission,
+        dispatcher: Dispatcher::new(database),
+    });
     let seats = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
@@ -49,9 +62,11 @@ pub fn serve(listener: TcpListener, database: Database, loopback: bool) -> io::R
                 tokio::time::sleep(Duration::from_millis(50)).await;
                 continue;
             };
-            let database = database.clone();
+            let server = server.clone();
             tokio::spawn(async move {
-                converse(stream, database, loopback).await;
+                // A failure of either call concerns only this client.
+                let _ = stream.set_nodelay(true);
+                let _ = server.converse(stream).await;
                 drop(seat);
             });
         }
@@ -59,60 +74,75 @@ pub fn serve(listener: TcpListener, database: Database, loopback: bool) -> io::R
     })
 }
 
-async fn converse(stream: tokio::net::TcpStream, database: Arc<Database>, loopback: bool) {
-    let service = service_fn(|request| {
-        let answer = answer(request, database.clone(), loopback);
-        async { Ok::<_, Infallible>(answer.await.unwrap_or_else(Refusal::into_response)) }
-    });
-    // A failure of either call concerns only this client.
-    let _ = stream.set_nodelay(true);
-    let _ = http1::Builder::new()
-        .timer(TokioTimer::new())
-        .header_read_timeout(PATIENCE)
-        .max_buf_size(MAX_HEAD_BYTES)
-        .half_close(true)
-        .serve_connection(TokioIo::new(stream), service)
-        .await;
-}
-
-async fn answer(
-    request: Request<Incoming>,
-    database: Arc<Database>,
-    loopback: bool,
-) -> Result<Response, Refusal> {
-    if loopback && !is_addressed_to_loopback(&request) {
-        return Err(Refusal::new(
-            StatusCode::FORBIDDEN,
-            "the Host header must be localhost or a loopback address; see --host for other uses",
-        ));
+impl Server {
+    async fn converse(&self, stream: impl AsyncRead + AsyncWrite) -> hyper::Result<()> {
+        let mut stream = TimeoutStream::new(stream);
+        stream.set_write_timeout(Some(PATIENCE));
+        let service =
+            service_fn(|request| async { Ok::<_, Infallible>(self.respond(request).await) });
+        http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(PATIENCE)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .half_close(true)
+            .serve_connection(TokioIo::new(Box::pin(stream)), service)
+            .await
     }
-    let (head, body) = request.into_parts();
-    let body = read_body(body).await?;
-    let work = tokio::task::spawn_blocking(move || dispatch::respond(&database, &head, &body));
-    work.await.unwrap_or_else(|_| {
-        Err(Refusal::new(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "the server failed on this request; its terminal has the details",
-        ))
-    })
+
+    async fn respond(&self, request: Request<Incoming>) -> Response {
+        let (head, body) = request.into_parts();
+        let mut response = self
+            .answer(&head, body)
+            .await
+            .unwrap_or_else(Refusal::into_response);
+        if let Some(origin) = self.admission.guest(&head) {
+            let headers = response.headers_mut();
+            headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
+            headers.insert(header::VARY, HeaderValue::from_static("origin"));
+        }
+        response
+    }
+
+    async fn answer(&self, head: &Parts, body: Incoming) -> Result<Response, Refusal> {
+        check_size(head)?;
+        self.admission.check_host(head)?;
+        let body = read_body(body).await?;
+        if head.method == Method::OPTIONS && self.admission.guest(head).is_some() {
+            return Ok(preflight());
+        }
+        let is_stranger = self.admission.is_stranger(head);
+        self.dispatcher.respond(head, body, is_stranger).await
+    }
 }
 
-/// A web page elsewhere can point its own name at 127.0.0.1, but cannot change what Host says.
-///
-/// Any port will do, since a tunnel may forward another one.
-fn is_addressed_to_loopback<B>(request: &Request<B>) -> bool {
-    let is_local = |authority: &Authority| {
-        let host = authority.host();
-        let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        host.eq_ignore_ascii_case("localhost")
-            || address.is_ok_and(|address| address.to_canonical().is_loopback())
-    };
-    let mut hosts = request.headers().get_all(header::HOST).iter();
-    let (Some(host), None) = (hosts.next(), hosts.next()) else {
-        return false;
-    };
-    Authority::try_from(host.as_bytes()).is_ok_and(|host| is_local(&host))
-        && request.uri().authority().is_none_or(is_local)
+/// What a browser asks before a public site's page may call a server on this machine.
+fn preflight() -> Response {
+    let mut response = content("text/plain", "");
+    for (name, value) in [
+        ("access-control-allow-headers", "*"),
+        ("access-control-allow-private-network", "true"),
+    ] {
+        (response.headers_mut()).insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+/// Hyper's own limit stops a head that does not end, but not a longer one that came in one read.
+fn check_size(head: &Parts) -> Result<(), Refusal> {
+    let first_line = format!("{} {} HTTP/1.1\r\n", head.method, head.uri).len();
+    let fields = (head.headers.iter())
+        .map(|(name, value)| name.as_str().len() + ": \r\n".len() + value.len());
+    if first_line + fields.sum::<usize>() + "\r\n".len() <= MAX_HEAD_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "the request's line and headers are over the limit of {} KiB",
+        MAX_HEAD_BYTES >> 10
+    );
+    Err(Refusal::new(
+        StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE,
+        message,
+    ))
 }
 
 async fn read_body(body: Incoming) -> Result<Bytes, Refusal> {
@@ -134,5 +164,42 @@ async fn read_body(body: Incoming) -> Result<Bytes, Refusal> {
             StatusCode::REQUEST_TIMEOUT,
             "the request's body took too long to arrive",
         )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncWriteExt, duplex};
+    use tokio::time::timeout;
+
+    use super::*;
+    use crate::explorer::database::tests::database_in;
+
+    #[test]
+    fn a_client_that_stops_reading_is_dropped() {
+        let folder = tempfile::tempdir().unwrap();
+        let server = Server {
+            admission: Admission {
+                loopback: true,
+                origins: Vec::new(),
+            },
+            dispatcher: Dispatcher::new(database_in(folder.path())),
+        };
+        // Its clock jumps to the next timer whenever all is idle.
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime
+            .enable_time()
+            .start_paused(true)
+            .build()
+            .unwrap()
+            .block_on(async {
+                let (mut client, stream) = duplex(256);
+                client
+                    .write_all(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+                    .await
+                    .unwrap();
+                let ended = timeout(2 * PATIENCE, server.converse(stream)).await;
+                assert!(matches!(ended, Ok(Err(_))), "{ended:?}");
+            });
     }
 }

@@ -1,15 +1,36 @@
 //! Responses, each with the headers that confine the page.
 
-use http_body_util::Full;
+use std::convert::Infallible;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+
+use http_body_util::{Either, Full};
 use hyper::StatusCode;
-use hyper::body::Bytes;
+use hyper::body::{Body, Bytes, Frame};
 use hyper::header::{self, HeaderValue};
 use serde_json::{Value as Json, json};
+use tokio::sync::mpsc::Receiver;
 
 use crate::Error;
 use crate::explorer::database::Database;
 
-pub type Response = hyper::Response<Full<Bytes>>;
+pub type Response = hyper::Response<Either<Full<Bytes>, JsonLines>>;
+
+/// A body that is sent as it is made.
+pub struct JsonLines(Receiver<Json>);
+
+impl Body for JsonLines {
+    type Data = Bytes;
+    type Error = Infallible;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+        let frame = |line: Json| Ok(Frame::data(format!("{line}\n").into()));
+        self.0.poll_recv(context).map(|line| line.map(frame))
+    }
+}
 
 /// Nothing inline, nothing from elsewhere, and no string may become markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -19,7 +40,21 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 /// A 200 response.
 pub fn content(media_type: &'static str, body: impl Into<Bytes>) -> Response {
-    let mut response = Response::new(Full::new(body.into()));
+    confined(
+        media_type,
+        Response::new(Either::Left(Full::new(body.into()))),
+    )
+}
+
+/// A 200 response with a line of JSON for each that arrives.
+pub fn json_lines(lines: Receiver<Json>) -> Response {
+    confined(
+        "application/x-ndjson",
+        Response::new(Either::Right(JsonLines(lines))),
+    )
+}
+
+fn confined(media_type: &'static str, mut response: Response) -> Response {
     for (name, value) in [
         ("content-type", media_type),
         ("content-security-policy", POLICY),
@@ -63,6 +98,11 @@ impl Refusal {
         }
     }
 
+    pub fn panicked() -> Refusal {
+        let message = "the server failed on this request; its terminal has the details";
+        Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, message)
+    }
+
     pub fn of(error: &Error, database: &Database) -> Refusal {
         let status = match error {
             Error::Input(_) => StatusCode::BAD_REQUEST,
@@ -75,6 +115,10 @@ impl Refusal {
             refusal.body["command"] = json!(database.wording.command(command));
         }
         refusal
+    }
+
+    pub fn into_json(self) -> Json {
+        self.body
     }
 
     pub fn into_response(self) -> Response {

@@ -2,14 +2,15 @@
 
 import { fill, find, html, svg } from "./dom.js";
 import { SIDES, SIDE_NAME, badge, longValue, shortValue } from "./words.js";
-/** @import {Action, Arrangement, Rules, Setup, Value} from "./types.js" */
+/** @import {Action, Arrangement, Notation, Rules, Setup, Value} from "./types.js" */
 
+/** @typedef {"movable" | "blocked" | "target" | "victim" | "open"} Role */
 /** @typedef {{value: Value | null, best: boolean}} Worth */
 /**
  * @typedef {object} Marks
  * @property {Action | null} [last] the move that was just played
  * @property {number | null} [selected]
- * @property {Map<number, "movable" | "target" | "victim" | "open">} [roles] what a click would do
+ * @property {Map<number, Role>} [roles] what a click would do
  * @property {Map<number, Worth>} [values] on points
  * @property {(Worth & {from: number, to: number})[]} [slides] on lines
  * @property {boolean} [placing] whether a man may be dragged from the hand
@@ -17,20 +18,20 @@ import { SIDES, SIDE_NAME, badge, longValue, shortValue } from "./words.js";
 
 const MARGIN = 0.7;
 const WIDTH = 6 + 2 * MARGIN;
-const ROLE_WORDS = { movable: "can move", target: "can be moved to", victim: "can be taken", open: "" };
+const ROLE_WORDS = { movable: "can move", blocked: "cannot move", target: "can be moved to", victim: "can be taken", open: "" };
 
 export class Board {
+  /** @type {Notation} */
+  notation = "grid";
   #drawing = find("drawing", SVGSVGElement);
   #slides = find("slides", HTMLElement);
   #arrow = svg("g");
-  #notation;
   #points;
 
   /** @param {Setup} setup */
-  constructor({ points, notation }) {
-    this.#notation = notation;
+  constructor({ points }) {
     this.#points = points.map((point, index) => {
-      const element = html("button", { "data-point": index, "data-name": point.name, tabindex: index ? -1 : 0 });
+      const element = html("button", { "data-point": index, tabindex: index ? -1 : 0 });
       return { ...point, element: placed(element, point) };
     });
     fill(find("points", HTMLElement), ...this.#points.map((point) => point.element));
@@ -47,13 +48,18 @@ export class Board {
     return point;
   }
 
+  /** @param {number} index */
+  name(index) {
+    return this.point(index).names[this.notation];
+  }
+
   /**
    * An action as it is written, such as `d6-d5xa1`.
    * @param {Action} action
    */
   spell({ from, to, capture }) {
     /** @type {(before: string, point: number | null, after: string) => string} */
-    const part = (before, point, after) => (point === null ? "" : before + this.point(point).name + after);
+    const part = (before, point, after) => (point === null ? "" : before + this.name(point) + after);
     return part("", from, "-") + part("", to, "") + part("x", capture, "");
   }
 
@@ -111,13 +117,13 @@ export class Board {
    * @param {Marks} marks
    */
   #drawPoint(point, arrangement, marks) {
-    const { element, name } = this.point(point);
+    const [{ element }, name] = [this.point(point), this.name(point)];
     const [man, role, worth] = [arrangement.men[point], marks.roles?.get(point), marks.values?.get(point)];
     const selected = marks.selected === point && "selected";
     element.className = ["point", role && "open", role, selected].filter(Boolean).join(" ");
     const facts = [name, man ?? "empty", selected, role && ROLE_WORDS[role], worth && longValue(worth.value)];
     element.setAttribute("aria-label", facts.filter(Boolean).join(", "));
-    element.title = name;
+    element.title = element.dataset.name = name;
     fill(element, man && html("i", { class: `man ${man}` }), worth && worthBadge(worth));
   }
 
@@ -134,8 +140,8 @@ export class Board {
   }
 
   #labels() {
-    if (this.#notation === "rings") {
-      return this.#points.map(({ name, x, y }) => {
+    if (this.notation === "rings") {
+      return this.#points.map(({ names: { rings: name }, x, y }) => {
         // Beside the point, where no line runs.
         const [outX, outY] = [Math.sign(x - 3), Math.sign(y - 3)];
         const [corner, inner] = [outX !== 0 && outY !== 0, Math.abs(x - 3) <= 1 && Math.abs(y - 3) <= 1];
@@ -211,6 +217,7 @@ function drawHands({ hands, turn }, placing) {
     hand.classList.toggle("turn", side === turn);
     hand.classList.toggle("movable", side === turn && placing);
     const men = Array.from({ length: Math.min(hands[side], 12) }, () => html("i", { class: `man ${side}` }));
-    fill(hand, html("span", {}, SIDE_NAME[side], hands[side] > 0 && `, ${hands[side]} in hand`), ...men);
+    const inHand = html("span", { class: "wide" }, " in hand");
+    fill(hand, html("span", {}, SIDE_NAME[side], hands[side] > 0 && html("span", {}, `, ${hands[side]}`, inHand)), html("div", {}, ...men));
   }
 }

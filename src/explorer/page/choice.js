@@ -1,8 +1,8 @@
 // A move being put together on the board, by narrowing down the server's list of legal moves.
 
 import { SIDE_NAME, sameValue } from "./words.js";
-/** @import {Marks} from "./board.js" */
-/** @import {Action, Arrangement, Move, View} from "./types.js" */
+/** @import {Marks, Role} from "./board.js" */
+/** @import {Action, Arrangement, Move, Texts, View} from "./types.js" */
 
 export class Choice {
   /**
@@ -31,6 +31,11 @@ export class Choice {
     return step ? this.#movesWith(step) : this.view.moves;
   }
 
+  /** Whether men on the board may move at all. */
+  get #slides() {
+    return this.view.moves.some((move) => move.from !== null);
+  }
+
   /** @param {Action} step */
   #movesWith({ from, to }) {
     return this.view.moves.filter((move) => move.from === from && move.to === to);
@@ -47,13 +52,15 @@ export class Choice {
       this.cancel();
     } else if (this.capturing) {
       return { from: null, to: null, ...this.step, capture: point };
-    } else if (men[point] === turn) {
-      const movable = this.moves.some((move) => move.from === point);
-      this.selected = movable && point !== this.selected ? point : null;
+    } else if (men[point] === turn && this.#slides) {
+      // A blocked man is picked up too, or the next click would move another.
+      this.selected = point === this.selected ? null : point;
     } else if (men[point] === null) {
       return { from: this.selected ?? this.#sourceFor(point), to: point, capture: null };
+    } else if (this.selected !== null || this.view.hands[turn] > 0) {
+      return { from: this.selected, to: point, capture: null };
     } else {
-      this.cancel();
+      throw new Error(`That man is not ${SIDE_NAME[turn]}'s, and ${SIDE_NAME[turn]} is to move.`);
     }
     return null;
   }
@@ -65,7 +72,8 @@ export class Choice {
   #sourceFor(point) {
     const sources = new Set(this.moves.filter((move) => move.to === point).map((move) => move.from));
     if (sources.has(null)) return null;
-    if (sources.size !== 1) throw new Error("Pick the man to move first.");
+    if (sources.size === 0) throw new Error(`No man of ${SIDE_NAME[this.view.turn]}'s can move there.`);
+    if (sources.size > 1) throw new Error("Pick the man to move first.");
     return [...sources][0] ?? null;
   }
 
@@ -96,7 +104,13 @@ export class Choice {
     if (!step) return view;
     const men = view.men.map((man, point) => (point === step.to ? view.turn : point === step.from ? null : man));
     const hand = view.hands[view.turn] - Number(step.from === null);
-    return { ...view, men, hands: { ...view.hands, [view.turn]: hand } };
+    const bans = view.bans.filter((ban) => view.men[ban.from] !== view.turn);
+    return { ...view, men, hands: { ...view.hands, [view.turn]: hand }, pending: true, count: 0, bans };
+  }
+
+  /** @returns {Texts} */
+  get texts() {
+    return (this.step && this.moves[0]?.midway) ?? this.view;
   }
 
   /** The value of the board as it stands: in the middle of a move, that of the best capture. */
@@ -112,7 +126,8 @@ export class Choice {
    * @returns {Marks}
    */
   marks(showValues) {
-    const { selected, capturing, moves, value: best } = this;
+    const { selected, capturing, moves, view } = this;
+    const best = moves.every((move) => move.value) ? (moves[0]?.value ?? null) : this.value;
     const valued = showValues && moves.some((move) => move.value);
     const onLines = !capturing && selected === null && moves.every((move) => this.#followsLine(move));
     // A ring around every move would say nothing.
@@ -121,7 +136,7 @@ export class Choice {
     const marks = { selected, roles: new Map(), values: new Map(), slides: [], placing: false };
     for (const { from, to, capture, value } of moves) {
       const worth = { value, best: sameValue(value, top) };
-      /** @type {(point: number | null, role: "movable" | "target" | "victim" | "open", shown: boolean) => void} */
+      /** @type {(point: number | null, role: Role, shown: boolean) => void} */
       const offer = (point, role, shown) => {
         if (point === null || marks.roles.has(point)) return;
         marks.roles.set(point, role);
@@ -137,6 +152,9 @@ export class Choice {
       const drawn = marks.slides.some((slide) => slide.from === from && slide.to === to);
       if (valued && onLines && !drawn && from !== null && to !== null) marks.slides.push({ from, to, ...worth });
     }
+    view.men.forEach((man, point) => {
+      if (man === view.turn && !capturing && this.#slides && !marks.roles.has(point)) marks.roles.set(point, "blocked");
+    });
     return marks;
   }
 
@@ -150,9 +168,10 @@ export class Choice {
     const side = SIDE_NAME[this.view.turn];
     if (this.view.ending) return "The game is over.";
     if (this.capturing) return `${side} has closed a mill: pick a man to take.`;
-    if (this.selected !== null) return "Pick the point to move to.";
+    if (this.selected !== null) {
+      return this.moves.some((move) => move.from === this.selected) ? "Pick the point to move to." : "This man cannot move.";
+    }
     const places = this.moves.some((move) => move.from === null);
-    const slides = this.moves.some((move) => move.from !== null);
-    return `${side} to ${[places && "place", slides && "move"].filter(Boolean).join(" or ")} a man.`;
+    return `${side} to ${[places && "place", this.#slides && "move"].filter(Boolean).join(" or ")} a man.`;
   }
 }

@@ -68,14 +68,55 @@ export function button(attributes, onClick, ...children) {
 }
 
 /**
- * Like `fill`, but the keyboard's focus stays inside if it was there.
- * @param {Element} element
+ * Gives a menu these options, leaving it alone if it has them: it may be open.
+ * @param {HTMLSelectElement} menu
+ * @param {string[]} labels
+ * @param {number} chosen
+ */
+export function fillOptions(menu, labels, chosen) {
+  const same = menu.length === labels.length && labels.every((label, index) => menu.options[index]?.textContent === label);
+  if (!same) fill(menu, ...labels.map((label) => html("option", {}, label)));
+  menu.selectedIndex = chosen;
+}
+
+/**
+ * Like `fill`, for a list of buttons that is one tab stop. The focus stays inside if it was there.
+ * @param {Element} list
  * @param {Child[]} children
  */
-export function refill(element, ...children) {
-  const hadFocus = element.contains(document.activeElement);
-  fill(element, ...children);
-  if (!hadFocus) return;
-  const heir = element.querySelector("[aria-current=true]") ?? element.querySelector("button");
-  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+export function refill(list, ...children) {
+  const hadFocus = list.contains(document.activeElement);
+  fill(list, ...children);
+  const heir = list.querySelector("[aria-current=true]") ?? list.querySelector("button");
+  for (const row of list.querySelectorAll("button")) row.tabIndex = row === heir ? 0 : -1;
+  if (hadFocus && heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+}
+
+/**
+ * Lets the up and down arrows go through a list's buttons.
+ * @param {HTMLElement} list
+ */
+export function walkWithArrows(list) {
+  list.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const rows = [...list.querySelectorAll("button")];
+    rows[rows.findIndex((row) => row === event.target) + step]?.focus();
+  });
+  list.addEventListener("focusin", ({ target }) => {
+    if (!(target instanceof HTMLButtonElement)) return;
+    for (const row of list.querySelectorAll("button")) row.tabIndex = row === target ? 0 : -1;
+  });
+}
+
+/**
+ * Offers text as a file to save.
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,249 +1,364 @@
-// The explorer's state, and what each action does to it. Actions run through the queue.
+// What each action does to the explorer's state. Actions run through the queue.
 
-import { writeAddress } from "./address.js";
-import { getReply, getStats, getView, readGame, readMove } from "./api.js";
-import { Board } from "./board.js";
-import { Choice } from "./choice.js";
-import { fill, find, html } from "./dom.js";
+import { addressOf, openAddress } from "./address.js";
+import { getReply, getStats, getView, readMove, readView, searchView, writeRecord } from "./api.js";
+import { download } from "./dom.js";
 import { Editor } from "./editor.js";
+import { gameAt, gameFrom, gameOfText, gameUnder } from "./games.js";
 import { Line } from "./line.js";
-import { drawMoves } from "./move-list.js";
-import { act, actLater } from "./queue.js";
-import { drawRecord } from "./record.js";
+import { Refusal, abandonWork, act, alertUser, workBeside } from "./queue.js";
+import { Screen } from "./screen.js";
+import { State } from "./state.js";
 import { drawTables } from "./tables.js";
-import { drawTabs } from "./tabs.js";
-import { drawRefusal, drawVerdict } from "./verdict.js";
-import { messageOf } from "./words.js";
-/** @import {Tab} from "./tabs.js" */
-/** @import {Action, Game, Move, Setup, View} from "./types.js" */
+import { drawProgress } from "./verdict.js";
+import { SIDE_NAME, messageOf } from "./words.js";
+/** @import {Entries} from "./entries.js" */
+/** @import {OpenGame} from "./games.js" */
+/** @import {Action, Move, Notation, Progress, Query, Setup, Side, Tab, View} from "./types.js" */
 
 /** Milliseconds before the tables reply, so that both moves can be seen. */
 const PAUSE = 350;
-
-const opponent = find("opponent", HTMLSelectElement);
-const showValues = find("show-values", HTMLInputElement);
+const WAY_BACK = "Your browser's Back returns to the game before.";
 
 export class Explorer {
   #setup;
-  #choice;
-  #line;
-  /** @type {Tab} */
-  #tab = "moves";
-  /** @type {Editor | null} */
-  #editor = null;
-  /** @type {{game: Game, text: Blob} | null} */
-  #pasted = null;
-  /**
-   * The position that the tables are about to move in.
-   * @type {View | null}
-   */
-  #awaitingReply = null;
-  #remark = "";
+  #entries;
 
   /**
    * @param {Setup} setup
+   * @param {Entries} entries
    * @param {View} view
-   * @param {Line} line
    */
-  constructor(setup, view, line) {
+  constructor(setup, entries, view) {
     this.#setup = setup;
-    this.board = new Board(setup);
-    this.#choice = new Choice(view);
-    this.#line = line;
+    this.#entries = entries;
+    this.state = new State(gameFrom(view));
+    this.screen = new Screen(setup, this.state, entries, {
+      goTo: (index) => act(() => this.goTo(index)),
+      play: (move, key) => act(() => key === this.state.view.key && this.#playOwn(move)),
+      edit: (change) => act(() => this.edit(change)),
+      letTablesMove: () => act(() => this.playBest()),
+    });
   }
 
-  get #view() {
-    return this.#choice.view;
+  /** Shows what the browser's present entry holds, or else its address. */
+  async arrive() {
+    const { state } = this;
+    await this.#entries.arrive(async (saved) => {
+      if (saved) {
+        const line = new Line(saved.stops, saved.index);
+        return state.restore(await gameAt(saved.rules, saved.notation, line, saved.pasted), saved);
+      }
+      const { view, fault } = await openAddress(this.#setup);
+      state.begin(gameFrom(view));
+      alertUser(fault);
+    });
+    await this.#show();
   }
 
-  get #rules() {
-    return this.#view.rules;
+  #address() {
+    const { view, texts, editor } = this.state;
+    return addressOf(this.#setup, view.rules, view.notation, texts?.position ?? editor?.text(this.screen.board) ?? "");
   }
 
-  /** Whether the board takes moves from the user. */
-  get #open() {
-    return !this.#editor && !this.#awaitingReply && !this.#view.ending;
+  /** Writes the state to the browser's present entry. */
+  save() {
+    this.#entries.update(this.state.saved, this.#address());
+  }
+
+  /**
+   * Makes a change that would lose something, in a new entry of the browser's history.
+   * @param {() => void} change
+   */
+  #keeping(change) {
+    this.save();
+    change();
+    this.#entries.add(this.state.saved, this.#address());
+  }
+
+  /** Draws the state, and starts the work that follows from it. */
+  async #show() {
+    const { state, screen } = this;
+    abandonWork();
+    drawProgress();
+    state.judgements.follow(state.view);
+    screen.draw();
+    if (state.editor) {
+      const { rules, notation } = state.view;
+      state.preview = await readView(rules.query, notation, state.editor.text(screen.board)).catch(messageOf);
+      screen.draw();
+    }
+    workBeside((signal) => this.#think(signal));
+    if (state.tab === "tables") drawTables(await getStats(state.view.rules.query));
+  }
+
+  /**
+   * What may take long: the position's search, the tables' reply, and the marks of the game.
+   * @param {AbortSignal} signal
+   */
+  async #think(signal) {
+    const { state, screen } = this;
+    const shown = state.editor ? state.preview : state.view;
+    const pause = state.thinking && new Promise((resolve) => setTimeout(resolve, PAUSE));
+    try {
+      if (typeof shown !== "string" && shown.searchable) {
+        /** @param {View} view */
+        const take = (view) => {
+          if (state.editor) state.preview = view;
+          else state.choice.view = view;
+          screen.draw();
+        };
+        /** @param {Progress | {view: View}} item */
+        const hear = (item) => ("view" in item ? take(item.view) : drawProgress("this position", item));
+        take(await searchView(shown, signal, (news) => news.forEach(hear)));
+        drawProgress();
+      }
+      if (pause) return await this.#reply(pause, signal);
+      await state.judgements.complete(state.view, state.line.stops, signal, {
+        changed: () => screen.drawGame(),
+        progress: (progress) => drawProgress("the game", progress),
+      });
+    } catch (error) {
+      if (signal.aborted) return;
+      state.thinking = false;
+      screen.draw();
+      throw error;
+    } finally {
+      if (!signal.aborted) drawProgress();
+    }
+  }
+
+  /** @type {(pause: Promise<unknown>, signal: AbortSignal) => Promise<void>} */
+  #reply = async (pause, signal) => {
+    const { view, line } = this.state;
+    const history = line.stops.slice(0, line.index).map((stop) => stop.key);
+    const [{ move, guessed }] = await Promise.all([getReply(view, history, signal), pause]);
+    const chosen = view.moves.find((legal) => legal.move === move);
+    const remark = guessed ? `${move} came from a short search, not from the tables.` : "";
+    act(() => !signal.aborted && chosen && this.#play(chosen, remark), { unasked: true });
+  };
+
+  /** Fails with the reason if the user may not move now. */
+  #expectOwnTurn() {
+    const { view, editor, thinking, tablesToMove } = this.state;
+    if (editor) throw new Error("You are editing the position. Press Play from here first.");
+    if (view.ending) throw new Error(`The game is over: ${view.ending}`);
+    if (thinking) throw new Error("Wait: the tables are to move.");
+    if (tablesToMove) {
+      throw new Refusal(`The tables play ${SIDE_NAME[view.turn]}.`, "Let them move", () => this.playBest());
+    }
   }
 
   /** @param {number} point */
   async pick(point) {
-    if (this.#editor) return this.edit((editor) => editor.click(point));
-    if (!this.#open) return;
-    const action = this.#choice.click(point);
-    await (action ? this.#attempt(action) : this.draw());
+    const { state } = this;
+    if (state.editor) return this.edit((editor) => editor.click(point, state.view.rules));
+    this.#expectOwnTurn();
+    const action = state.choice.click(point);
+    await (action ? this.#attempt(action) : this.screen.draw());
   }
 
   /** @param {number} from */
   async lift(from) {
-    if (this.#open && this.#choice.selected !== from) await this.pick(from);
+    if (!this.state.editor && this.state.choice.selected !== from) await this.pick(from);
   }
 
   /** @type {(from: number | null, to: number) => Promise<void>} */
   step = async (from, to) => {
-    if (this.#editor && from !== null) await this.edit((editor) => editor.drag(from, to));
-    else if (this.#open) await this.#attempt({ from, to, capture: null });
+    if (this.state.editor && from !== null) return this.edit((editor) => editor.drag(from, to));
+    this.#expectOwnTurn();
+    await this.#attempt({ from, to, capture: null });
   };
 
   /** @param {string} text a move, its part before the capture, or then the capture */
   async type(text) {
-    if (this.#editor || this.#awaitingReply) return;
-    const { step } = this.#choice;
-    const before = step && /^x/i.test(text) ? this.board.spell(step) : "";
-    await this.#attempt(await readMove(this.#view, before + text));
+    this.#expectOwnTurn();
+    const { step } = this.state.choice;
+    const before = step && /^x/i.test(text) ? this.screen.board.spell(step) : "";
+    await this.#attempt(await readMove(this.state.view, before + text));
   }
 
   /** @param {Action} action */
   async #attempt(action) {
-    const result = this.#choice.advance(action);
-    if (result === "capture") this.draw();
+    const result = this.state.choice.advance(action);
+    if (result === "capture") this.screen.draw();
     // The server's refusal says why.
-    else if (result === "illegal") await readMove(this.#view, this.board.spell(action));
+    else if (result === "illegal") await readMove(this.state.view, this.screen.board.spell(action));
     else await this.#play(result);
   }
 
+  /** Plays the best move, or lets the tables play theirs. */
   async playBest() {
-    const [best] = this.#choice.moves;
-    if (this.#open && best?.value) await this.#play(best);
+    const { state } = this;
+    if (state.tablesToMove && !state.thinking) return this.setOpponent(state.opponent);
+    this.#expectOwnTurn();
+    const [best] = state.choice.moves;
+    if (!best?.value) throw new Error("No move is known to be best here.");
+    await this.#play(best);
+  }
+
+  /** @param {Move} move */
+  async #playOwn(move) {
+    this.#expectOwnTurn();
+    await this.#play(move);
   }
 
   /** @type {(move: Move, remark?: string) => Promise<void>} */
   #play = async (move, remark = "") => {
-    const [before, shownAlready] = [this.#view, this.#choice.step || this.#choice.selected !== null];
-    const after = await getView(this.#rules.query, move.after);
-    this.#line.play(before, move, after);
-    this.#show(after, remark);
-    if (!shownAlready) this.board.glide(move);
-    this.offerTurn();
+    const { state } = this;
+    const { view: before, line: old, choice, pasted } = state;
+    const view = await getView(before.rules.query, before.notation, move.after);
+    const line = old.after(move, view);
+    // A record's own moves are kept beside a variation.
+    const losesMoves = !old.atEnd && line.stops !== old.stops && !(pasted && old.equals(pasted.stops));
+    const change = () => state.turnTo({ view, line, pasted }, losesMoves ? `${remark} ${WAY_BACK}` : remark);
+    if (losesMoves) this.#keeping(change);
+    else change();
+    state.thinking = state.tablesToMove;
+    await this.#show();
+    if (!choice.step && choice.selected === null) this.screen.board.glide(move);
   };
 
-  /** Lets the tables move, if it is their turn. */
-  offerTurn() {
-    const view = this.#view;
-    const theirs = !this.#editor && opponent.value === view.turn && !view.ending;
-    if (theirs === (this.#awaitingReply !== null)) return;
-    this.#awaitingReply = theirs ? view : null;
-    this.#choice.cancel();
-    this.draw();
-    if (theirs) actLater(PAUSE, () => this.#awaitingReply === view && this.#reply());
-  }
-
-  async #reply() {
-    try {
-      const history = this.#line.stops.slice(0, this.#line.index).map((stop) => stop.position);
-      const { move, searched } = await getReply(this.#view, history);
-      const chosen = this.#view.moves.find((legal) => legal.move === move);
-      const remark = searched ? `${move} came from a short search, not from the tables.` : "";
-      if (chosen) await this.#play(chosen, remark);
-    } finally {
-      if (this.#awaitingReply) {
-        this.#awaitingReply = null;
-        this.draw();
-      }
-    }
+  /** @param {Side | null} side */
+  async setOpponent(side) {
+    const { state } = this;
+    state.opponent = side;
+    state.thinking = state.tablesToMove;
+    if (state.thinking) state.choice.cancel();
+    await this.#show();
   }
 
   cancel() {
-    this.#choice.cancel();
-    if (!this.#editor) this.draw();
+    this.state.choice.cancel();
+    this.screen.draw();
   }
 
   /**
-   * Undoes or redoes a move; against the tables, as far as the user's turn.
+   * Undoes or redoes a move; against the tables, as far as the user's turn. Past the game's
+   * end it goes to the game before or after, but not by a key that is `held`.
    * @param {1 | -1} direction
    */
-  async walk(direction) {
-    if (direction < 0 && this.#choice.step) return this.cancel();
-    const next = this.#line.index + direction;
-    const theirs = this.#line.stops[next]?.turn === opponent.value;
-    await this.goTo(theirs ? next + direction : next);
+  async walk(direction, held = false) {
+    const { line, choice, opponent, editor } = this.state;
+    if (editor) return;
+    if (direction < 0 && choice.step) return this.cancel();
+    const next = line.index + direction;
+    const stop = line.stops[next];
+    if (stop) await this.goTo(stop.turn === opponent ? next + direction : next);
+    else if (!held && (direction < 0 ? this.#entries.hasEarlier : this.#entries.hasLater)) await this.#entries.go(direction);
   }
 
-  /** @param {number} wanted */
-  async goTo(wanted) {
-    const line = this.#line;
-    const index = Math.max(0, Math.min(wanted, line.lastIndex));
-    const stop = line.stops[index];
-    if (!stop || index === line.index || this.#editor) return;
-    const view = await getView(this.#rules.query, stop.position);
-    line.index = index;
-    this.#show(view);
-    if (index === line.lastIndex) this.offerTurn();
-  }
-
-  /** @param {string} position */
-  async startFrom(position, rules = this.#rules.query) {
-    const view = await getView(rules, position);
-    [this.#line, this.#pasted, this.#editor] = [Line.from(view), null, null];
-    if (this.#tab !== "tables") this.#tab = "moves";
-    this.#show(view);
-    this.offerTurn();
-    await this.#drawPanel();
+  /** @param {number} index */
+  async goTo(index) {
+    const { view, line, pasted, editor } = this.state;
+    if (editor) throw new Error("You are editing the position. Press Cancel to return to the game.");
+    if (line.at(index).index === line.index) return;
+    this.state.turnTo(await gameAt(view.rules.query, view.notation, line.at(index), pasted));
+    await this.#show();
   }
 
   /**
-   * Changes the game. The position stays if the new rules allow it.
-   * @param {string} title
+   * Asks for the values again, as tables may have been built; in other names, if given.
+   * @param {Notation} notation
    */
-  async changeRules(title) {
-    const query = this.#variants().find((rules) => rules.title === title)?.query;
-    if (!query) return;
-    const editor = this.#editor;
-    const kept = this.#view.start ? "start" : this.#view.position;
-    await this.startFrom(kept, query).catch(() => this.startFrom("start", query));
-    if (!editor) return;
-    [this.#editor, this.#tab] = [editor, "edit"];
-    await this.edit(() => {});
+  async refresh(notation = this.state.view.notation) {
+    const { view, choice } = this.state;
+    const fresh = await getView(view.rules.query, notation, view.key);
+    if (fresh.edition === view.edition && notation === view.notation) return;
+    choice.view = fresh;
+    await this.#show();
+  }
+
+  /**
+   * Puts another game on the board, and keeps this one for Back.
+   * @param {OpenGame} game
+   */
+  async #replace(game) {
+    const { state } = this;
+    const { view, line, pasted, editor } = state;
+    const blank = !pasted && line.stops.length === 1 && !editor?.changed;
+    const change = () => {
+      state.begin(game, blank ? "" : WAY_BACK);
+      // They would move on from the record's end.
+      if (game.pasted) [state.opponent, state.thinking] = [null, false];
+    };
+    if (blank && !game.pasted && game.view.key === view.key && game.view.rules.title === view.rules.title) change();
+    else this.#keeping(change);
+    await this.#show();
+  }
+
+  /** @param {Query} rules */
+  async startAnew(rules = this.state.view.rules.query) {
+    await this.#replace(gameFrom(await getView(rules, this.state.view.notation, "start")));
+  }
+
+  /**
+   * Replays the game under other rules, or says why not.
+   * @param {Query} query
+   */
+  async changeRules(query) {
+    const { state } = this;
+    try {
+      const start = await getView(query, state.view.notation, "start");
+      const { title } = start.rules;
+      const game = await gameUnder(state.game, query).catch((error) => {
+        if (state.editor) return gameFrom(start);
+        const message = `This game cannot be one of ${title}: ${messageOf(error)}.`;
+        throw new Refusal(message, "Start a new one", () => this.startAnew(query));
+      });
+      this.#keeping(() => {
+        state.turnTo(game);
+        if (state.editor && !state.editor.changed) state.editor = Editor.of(game.view);
+      });
+    } finally {
+      // Also puts a refused choice back.
+      await this.#show();
+    }
   }
 
   /**
    * Loads a position or a record.
    * @param {Blob} text
-   * @param {number} number which game of the record
    */
-  async paste(text, number = 0) {
+  async paste(text) {
     // The server would hang up in mid-upload, and its reason be lost.
     const { limit } = this.#setup;
     if (text.size > limit) throw new Error(`This is over the limit of ${limit / 2 ** 20} MiB; mlyn analyse reads more.`);
-    const game = await readGame(this.#rules.query, text, number);
-    const line = new Line(game.stops, game.stops.length - 1);
-    if (game.titles.length === 0) return this.startFrom(line.current.position, game.rules.query);
-    const view = await getView(game.rules.query, line.current.position);
-    [this.#line, this.#pasted, this.#editor, this.#tab] = [line, { game, text }, null, "moves"];
-    opponent.value = "";
-    this.#show(view);
+    const { rules, notation } = this.state.view;
+    await this.#replace(await gameOfText({ bytes: await text.arrayBuffer(), rules: rules.query, notation }, 0, notation));
   }
 
   /** @param {number} number */
   async chooseGame(number) {
-    if (this.#pasted) await this.paste(this.#pasted.text, number);
+    const { pasted, view } = this.state;
+    if (pasted) await this.#replace(await gameOfText(pasted.source, number, view.notation));
   }
 
   /** Returns to the pasted game, where the user's variation left it. */
   async resume() {
-    if (!this.#pasted) return;
-    const { stops } = this.#pasted.game;
-    const shared = this.#line.stops.filter((stop, index) => stop === stops[index]).length;
-    const line = new Line(stops, shared - 1);
-    const view = await getView(this.#rules.query, line.current.position);
-    this.#line = line;
-    this.#show(view);
+    const { view, line, pasted } = this.state;
+    if (!pasted) return;
+    const main = new Line(pasted.stops, line.shared(pasted.stops) - 1);
+    await this.#replace(await gameAt(view.rules.query, view.notation, main, pasted));
+  }
+
+  async saveRecord() {
+    const { view, line, pasted } = this.state;
+    const whole = pasted && line.equals(pasted.stops);
+    const { text } = await writeRecord(view.rules, line.stops, whole ? pasted.tags : []);
+    download("game.pgn", text);
   }
 
   /** @param {Tab} tab */
   async openTab(tab) {
-    if (tab === this.#tab && this.#editor) return;
-    const wasEditing = this.#editor !== null;
-    this.#tab = tab;
-    this.#editor = tab === "edit" ? new Editor(this.board, this.#view) : null;
-    if (this.#editor) this.#awaitingReply = null;
-    this.draw();
-    if (wasEditing && this.#line.index === this.#line.lastIndex) this.offerTurn();
-    await this.#drawPanel();
-  }
-
-  async #drawPanel() {
-    if (this.#tab === "tables") drawTables(await getStats(this.#rules.query));
-    if (this.#tab === "edit") await this.edit(() => {});
+    const { state } = this;
+    if (tab === state.tab && state.editor) return;
+    // The set-up waits while its rules are chosen.
+    const editor = tab === "rules" ? state.editor : tab === "edit" ? (state.editor ?? Editor.of(state.choice.arrangement)) : null;
+    const change = () => state.openTab(tab, editor);
+    if (state.editor?.changed && !editor) this.#keeping(change);
+    else change();
+    await this.#show();
   }
 
   /**
@@ -251,77 +366,17 @@ export class Explorer {
    * @param {(editor: Editor) => void} change
    */
   async edit(change) {
-    const editor = this.#editor;
-    if (!editor) return;
-    change(editor);
-    this.draw();
-    const view = await getView(this.#rules.query, editor.text).catch((error) => drawRefusal(messageOf(error)));
-    // A command that came and went would make the form jump.
-    if (view) drawVerdict({ ...view, problem: view.problem?.command ? null : view.problem }, showValues.checked);
-    find("edit-done", HTMLButtonElement).disabled = !view;
-    drawTexts(view ?? { position: "", fen: "" });
+    if (!this.state.editor) return;
+    change(this.state.editor);
+    await this.#show();
   }
 
   async finishEditing() {
-    if (this.#editor) await this.startFrom(this.#editor.text);
+    const { state } = this;
+    if (!state.editor) return;
+    const view = await readView(state.view.rules.query, state.view.notation, state.editor.text(this.screen.board));
+    // So that Back finds the game, not the set-up that replaced it.
+    state.openTab("moves", null);
+    await this.#replace(gameFrom(view));
   }
-
-  /** @type {(view: View, remark?: string) => void} */
-  #show = (view, remark = "") => {
-    [this.#choice, this.#awaitingReply, this.#remark] = [new Choice(view), null, remark];
-    // Tables may have been built since this position was first met.
-    this.#line.current.value = view.value;
-    writeAddress(view, this.#line, this.#setup.notation);
-    this.draw();
-  };
-
-  /** The variants, and the rules in force if they are none of them. */
-  #variants() {
-    const { variants } = this.#setup;
-    if (!variants.some((rules) => rules.title === this.#rules.title)) variants.push(this.#rules);
-    return variants;
-  }
-
-  draw() {
-    const [line, editor] = [this.#line, this.#editor];
-    const variant = find("variant", HTMLSelectElement);
-    const titles = this.#variants().map((rules) => rules.title);
-    if (variant.length !== titles.length) fill(variant, ...titles.map((title) => html("option", {}, title)));
-    variant.value = this.#rules.title;
-    document.title = `${this.#rules.title} · mlyn`;
-    document.body.classList.toggle("no-values", !showValues.checked);
-    drawTabs(this.#tab);
-    const [atStart, atEnd] = [line.index === 0, line.index === line.lastIndex];
-    const idle = { first: atStart, undo: atStart && !this.#choice.step, redo: atEnd, last: atEnd };
-    for (const [id, off] of Object.entries(idle)) {
-      find(id, HTMLElement).setAttribute("aria-disabled", String(off || editor !== null));
-    }
-    this.drawGame();
-    if (editor) editor.draw(this.#rules, () => act(() => this.edit(() => {})));
-    else this.#drawPlay();
-    const prompt = this.#awaitingReply ? "The tables are to move…" : `${this.#remark} ${this.#choice.prompt}`;
-    fill(find("prompt", HTMLElement), editor?.prompt ?? prompt.trim());
-  }
-
-  drawGame() {
-    drawRecord(this.#line, this.#pasted?.game ?? null, (index) => act(() => this.goTo(index)));
-  }
-
-  #drawPlay() {
-    const choice = this.#choice;
-    const marks = this.#awaitingReply ? {} : choice.marks(showValues.checked);
-    this.board.draw(this.#rules, choice.arrangement, { ...marks, last: choice.step ?? this.#line.current.played });
-    drawVerdict({ ...choice.view, value: choice.value }, showValues.checked);
-    drawTexts(choice.view);
-    drawMoves(choice.moves, showValues.checked, {
-      play: (move) => act(() => this.#open && this.#view === choice.view && this.#play(move)),
-      preview: (move) => this.board.preview(move),
-    });
-  }
-}
-
-/** @param {{position: string, fen: string}} texts */
-function drawTexts({ position, fen }) {
-  find("position", HTMLInputElement).value = position;
-  find("fen", HTMLInputElement).value = fen;
 }

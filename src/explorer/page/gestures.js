@@ -12,6 +12,10 @@ import { find } from "./dom.js";
 
 /** How far a pointer travels, in pixels, before a click becomes a drag. */
 const SLACK = 6;
+/** How near to a man's centre a press is meant for the man, in widths of a point's button. */
+const REACH = { mouse: 0.5, finger: 0.68 };
+/** Two taps this close, in milliseconds and pixels, are a double tap. Not all browsers say so. */
+const DOUBLE = { time: 300, distance: 12 };
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -23,23 +27,64 @@ function pointAt(target) {
 }
 
 /**
+ * Drops the second half of a double click, and a held Enter, on these elements. By then they stand
+ * for something else, such as the other side's move.
+ * @param {string} selector
+ */
+export function ignoreDoubleClicks(selector) {
+  /** @type {PointerEvent | null} */
+  let last = null;
+  let doubleTap = false;
+  /** @type {(event: Event) => void} */
+  const drop = (event) => {
+    if (!(event.target instanceof Element && event.target.closest(selector))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("pointerdown", (press) => {
+    const distance = last ? Math.hypot(press.clientX - last.clientX, press.clientY - last.clientY) : Infinity;
+    const time = press.timeStamp - (last?.timeStamp ?? 0);
+    doubleTap = press.pointerType === "touch" && time < DOUBLE.time && distance < DOUBLE.distance;
+    last = press;
+  });
+  addEventListener("click", (event) => (event.detail > 1 || (event.detail && doubleTap)) && drop(event), { capture: true });
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && drop(event), { capture: true });
+}
+
+/**
+ * Whether a press was on the man at a point, or on its edge, where a badge may lie over it.
+ * @param {PointerEvent} press
+ * @param {HTMLElement} point
+ */
+function touches({ clientX, clientY, pointerType }, point) {
+  const { x, y, width } = point.getBoundingClientRect();
+  const distance = Math.hypot(clientX - x - width / 2, clientY - y - width / 2);
+  return point.querySelector(".man") !== null && distance < width * (pointerType === "touch" ? REACH.finger : REACH.mouse);
+}
+
+/**
  * @param {Board} board
  * @param {Listener} listener
  */
 export function listenToBoard(board, listener) {
   const element = find("board", HTMLElement);
   let dragged = false;
+  let pressedMan = -1;
   element.addEventListener("click", ({ target, detail }) => {
     // A drag ends in a click, which is no pick. Clicks from the keyboard have no `detail`.
     if (dragged && detail) return;
     const point = pointAt(target);
     const slide = target instanceof HTMLElement ? target.dataset : {};
     if (point !== null) listener.pick(point);
+    else if (slide.to && pressedMan >= 0) listener.pick(pressedMan);
     else if (slide.to) listener.step(Number(slide.from), Number(slide.to));
   });
   find("play", HTMLElement).addEventListener("pointerdown", (event) => {
     dragged = false;
-    if (event.isPrimary && event.button === 0) watchDrag(event, board, listener, () => (dragged = true));
+    pressedMan = board.points.findIndex((point) => touches(event, point.element));
+    const onBadge = event.target instanceof Element && event.target.closest("#slides");
+    const target = onBadge ? (board.points[pressedMan]?.element ?? null) : event.target;
+    if (event.isPrimary && event.button === 0) watchDrag(event, target, board, listener, () => (dragged = true));
   });
   element.addEventListener("keydown", (event) => moveFocus(event, board));
   element.addEventListener("focusin", ({ target }) => {
@@ -65,12 +110,13 @@ function moveFocus(event, board) {
 
 /**
  * @param {PointerEvent} press
+ * @param {EventTarget | null} target what it is meant for
  * @param {Board} board
  * @param {Listener} listener
  * @param {() => void} onDrag
  */
-function watchDrag(press, board, listener, onDrag) {
-  const source = press.target instanceof Element ? press.target.closest(".movable") : null;
+function watchDrag(press, target, board, listener, onDrag) {
+  const source = target instanceof Element ? target.closest(".movable, .blocked") : null;
   const man = source?.querySelector(".man");
   if (!source || !man) return;
   const from = pointAt(source);

@@ -3,7 +3,7 @@
 import { fill, find, svg } from "./dom.js";
 import { winner } from "./words.js";
 /** @import {Line} from "./line.js" */
-/** @import {Stop} from "./types.js" */
+/** @import {Judgement, Side, Value} from "./types.js" */
 
 /** The room for the labels, in pixels. */
 const LEFT = 72;
@@ -11,20 +11,22 @@ const LABELS = /** @type {const} */ ([["White wins", 0.7], ["Draw", 0], ["Black 
 
 /**
  * From -1 to 1, or `null` where the value is unknown.
- * @param {Stop} stop
+ * @param {Value | null | undefined} value
+ * @param {Side} turn
  */
-function level({ value, turn }) {
+function level(value, turn) {
   if (!value) return null;
   const side = winner(value, turn);
-  const height = 0.45 + 0.55 * Math.exp(-(value.plies ?? Infinity) / 25);
+  const height = value.plies === null ? 0.7 : 0.45 + 0.55 * Math.exp(-value.plies / 25);
   return side === null ? 0 : side === "white" ? height : -height;
 }
 
 /**
  * @param {Line} line
+ * @param {(Judgement | undefined)[]} judgements
  * @param {(index: number) => void} goTo
  */
-export function drawGraph({ stops, index: current }, goTo) {
+export function drawGraph({ stops, index: current }, judgements, goTo) {
   const graph = find("graph", SVGSVGElement);
   const { width, height } = graph.getBoundingClientRect();
   if (width <= LEFT) return;
@@ -33,7 +35,7 @@ export function drawGraph({ stops, index: current }, goTo) {
   const x = (index) => LEFT + (index + 0.5) * column;
   /** @type {(level: number) => number} */
   const y = (level) => height / 2 - level * (height / 2 - 9);
-  const levels = stops.map(level);
+  const levels = stops.map(({ turn }, index) => level(judgements[index]?.value, turn));
 
   const bars = levels.map((level, index) => {
     if (!level) return null;
@@ -54,10 +56,12 @@ export function drawGraph({ stops, index: current }, goTo) {
     const joined = typeof levels[index - 1] === "number";
     return level === null ? "" : `${joined ? "L" : "M"}${x(index - 0.5)} ${y(level)}h${column}`;
   });
-  const marks = stops.flatMap(({ played }, index) => {
-    if (!played?.mark) return [];
+  const marks = judgements.flatMap((judgement, index) => {
+    const mark = judgement?.mistake?.mark;
+    if (!mark) return [];
     const [cx, cy] = [Math.min(x(index), width - 9), y(levels[index] ?? 0)];
-    return [svg("circle", { class: "turn", cx, cy, r: 8 }), svg("text", { class: "mark", x: cx, y: cy }, played.mark)];
+    const parts = [svg("circle", { class: "turn", cx, cy, r: 8 }), svg("text", { class: "mark", x: cx, y: cy }, mark)];
+    return [svg("g", { "data-before": index - 1 }, ...parts)];
   });
   fill(
     graph,
@@ -70,5 +74,8 @@ export function drawGraph({ stops, index: current }, goTo) {
     svg("line", { class: "cursor", x1: x(current), x2: x(current), y1: 0, y2: height }),
     ...marks,
   );
-  graph.onclick = ({ clientX }) => goTo(Math.floor((clientX - graph.getBoundingClientRect().left - LEFT) / column));
+  graph.onclick = ({ clientX, target }) => {
+    const before = target instanceof Element && target.closest("[data-before]")?.getAttribute("data-before");
+    goTo(before ? Number(before) : Math.floor((clientX - graph.getBoundingClientRect().left - LEFT) / column));
+  };
 }

@@ -1,6 +1,5 @@
-// The positions of a game, and which of them is on the board.
+// The positions of a game, and which of them is on the board. A line never changes.
 
-import { sameValue } from "./words.js";
 /** @import {Move, Stop, View} from "./types.js" */
 
 export class Line {
@@ -10,33 +9,50 @@ export class Line {
    */
   constructor(stops, index) {
     this.stops = stops;
-    this.index = index;
+    this.index = Math.max(0, Math.min(index, stops.length - 1));
   }
 
   /** @param {View} view */
-  static from({ position, turn, value }) {
-    return new Line([{ position, turn, value, played: null, best: [] }], 0);
+  static from({ key, turn }) {
+    return new Line([{ key, turn, played: null, comment: "" }], 0);
   }
 
   get current() {
     return /** @type {Stop} */ (this.stops[this.index]);
   }
 
-  get lastIndex() {
-    return this.stops.length - 1;
+  get atEnd() {
+    return this.index === this.stops.length - 1;
+  }
+
+  /** @param {number} index */
+  at(index) {
+    return new Line(this.stops, index);
   }
 
   /**
-   * Goes on by a move. Unless it is the line's next move, it replaces the rest of the line.
-   * @param {View} before
-   * @param {Move} played
+   * The line after a move. Unless that is its next move, it replaces the rest.
+   * @param {Move} move
    * @param {View} after
    */
-  play(before, played, { position, turn, value }) {
-    this.index += 1;
-    if (this.stops[this.index]?.played?.move === played.move) return;
-    const best = before.moves.filter((move) => sameValue(move.value, before.value)).map((move) => move.move);
-    this.stops = [...this.stops.slice(0, this.index), { position, turn, value, played, best }];
+  after({ from, to, capture }, { key, turn }) {
+    const next = this.index + 1;
+    if (this.stops[next]?.key === key) return this.at(next);
+    return new Line([...this.stops.slice(0, next), { key, turn, played: { from, to, capture }, comment: "" }], next);
+  }
+
+  /**
+   * How many stops it has in common with another line from the same start.
+   * @param {Stop[]} stops
+   */
+  shared(stops) {
+    const first = this.stops.findIndex((stop, index) => stop.key !== stops[index]?.key);
+    return first < 0 ? this.stops.length : first;
+  }
+
+  /** @param {Stop[]} stops */
+  equals(stops) {
+    return stops.length === this.stops.length && this.shared(stops) === stops.length;
   }
 
   /**

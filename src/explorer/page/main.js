@@ -1,19 +1,21 @@
 // Starts the explorer from the address, and connects the page's controls to it.
 
-import { readAddress, savedLine } from "./address.js";
 import { getSetup, getView } from "./api.js";
-import { fill, find } from "./dom.js";
+import { fill, find, walkWithArrows } from "./dom.js";
+import { listenToEditor } from "./editor-panel.js";
+import { Entries } from "./entries.js";
 import { Explorer } from "./explorer.js";
-import { listenToBoard } from "./gestures.js";
-import { Line } from "./line.js";
-import { act, alertUser } from "./queue.js";
+import { ignoreDoubleClicks, listenToBoard } from "./gestures.js";
+import { act, afterEachAction } from "./queue.js";
+import { listenToRules } from "./rules-panel.js";
 import { listenToTabs } from "./tabs.js";
-import { messageOf } from "./words.js";
+import { SIDES, messageOf } from "./words.js";
+/** @import {Setup} from "./types.js" */
 
 /**
  * Queues an action whenever an element has an event.
  * @param {string} id
- * @param {"click" | "change" | "input" | "submit"} type
+ * @param {"click" | "change" | "submit"} type
  * @param {() => unknown} action
  */
 function on(id, type, action) {
@@ -23,53 +25,91 @@ function on(id, type, action) {
   });
 }
 
+/**
+ * Queues an action with a menu's choice, read at once: what is still in the queue may redraw it.
+ * @param {string} id
+ * @param {(value: string, index: number) => unknown} action
+ */
+function onChoice(id, action) {
+  const menu = find(id, HTMLSelectElement);
+  menu.addEventListener("change", () => act(action.bind(null, menu.value, menu.selectedIndex)));
+}
+
+/** @type {(explorer: Explorer, setup: Setup) => void} */
+function connectSettings(explorer, setup) {
+  const { state, screen } = explorer;
+  onChoice("variant", (title) => {
+    const rules = screen.variants.find((rules) => rules.title === title);
+    return rules && explorer.changeRules(rules.query);
+  });
+  listenToRules(setup.switches, (name, setting) =>
+    act(() => explorer.changeRules({ ...state.view.rules.query, [name]: setting })),
+  );
+  onChoice("notation", (name) => explorer.refresh(name === "rings" ? "rings" : "grid"));
+  onChoice("opponent", (name) => explorer.setOpponent(SIDES.find((side) => side === name) ?? null));
+  const showValues = find("show-values", HTMLInputElement);
+  showValues.addEventListener("change", () => {
+    state.showValues = showValues.checked;
+    act(() => screen.draw());
+  });
+}
+
 /** @param {Explorer} explorer */
 function connectControls(explorer) {
-  listenToBoard(explorer.board, {
+  ignoreDoubleClicks("#board, #moves, #game, #new, #alert, #prompt, #edit-done, #paste button");
+  listenToBoard(explorer.screen.board, {
     pick: (point) => act(() => explorer.pick(point)),
     lift: (from) => act(() => explorer.lift(from)),
     step: (from, to) => act(() => explorer.step(from, to)),
   });
   listenToTabs((tab) => act(() => explorer.openTab(tab)));
-  const [variant, games] = [find("variant", HTMLSelectElement), find("games", HTMLSelectElement)];
-  // Read at once: an action that is still in the queue may redraw these.
-  variant.addEventListener("change", () => act(explorer.changeRules.bind(explorer, variant.value)));
-  games.addEventListener("change", () => act(explorer.chooseGame.bind(explorer, games.selectedIndex)));
-  on("opponent", "change", () => explorer.offerTurn());
-  on("show-values", "change", () => (explorer.draw(), explorer.edit(() => {})));
+  listenToEditor((change) => act(() => explorer.edit(change)));
+  onChoice("games", (_, number) => explorer.chooseGame(number));
   on("first", "click", () => explorer.goTo(0));
   on("undo", "click", () => explorer.walk(-1));
   on("redo", "click", () => explorer.walk(1));
   on("last", "click", () => explorer.goTo(Infinity));
-  on("new", "click", () => explorer.startFrom("start"));
+  on("new", "click", () => explorer.startAnew());
   on("resume", "click", () => explorer.resume());
-  on("edit", "input", () => explorer.edit((editor) => (editor.selected = null)));
+  on("save", "click", () => explorer.saveRecord());
   on("edit", "submit", () => explorer.finishEditing());
-  on("edit-clear", "click", () => explorer.edit((editor) => editor.clear()));
   on("edit-cancel", "click", () => explorer.openTab("moves"));
-  addEventListener("resize", () => explorer.drawGame());
+  for (const id of ["moves", "turning-points", "record"]) walkWithArrows(find(id, HTMLElement));
+  addEventListener("resize", () => explorer.screen.drawGame());
+  // The user may be back from building tables.
+  addEventListener("focus", () => act(() => explorer.refresh(), { unasked: true }));
   for (const id of ["position", "fen"]) {
     const field = find(id, HTMLInputElement);
     field.addEventListener("focus", () => field.select());
   }
 }
 
-/** @param {Explorer} explorer */
-function connectText(explorer) {
+/** @type {(explorer: Explorer, setup: Setup) => void} */
+function connectText(explorer, setup) {
   const typed = find("typed", HTMLInputElement);
   find("type-move", HTMLElement).addEventListener("submit", (event) => {
     event.preventDefault();
     const text = typed.value.trim();
     typed.value = "";
-    if (text) act(() => explorer.type(text));
+    /** @param {unknown} error */
+    const giveBack = (error) => {
+      // Selected, to be mended or typed over.
+      if (!typed.value) typed.setRangeText(text, 0, 0, "select");
+      throw error;
+    };
+    if (text) act(() => explorer.type(text).catch(giveBack));
   });
 
   const [pasted, file] = [find("pasted", HTMLTextAreaElement), find("file", HTMLInputElement)];
+  const keep = () => (explorer.state.typedRecord = pasted.value.length > setup.limit ? "" : pasted.value);
+  pasted.addEventListener("input", () => act(keep, { unasked: true }));
   /** @param {Blob} text */
   const load = async (text) => {
     const failure = await explorer.paste(text).then(() => "", messageOf);
     fill(find("paste-error", HTMLElement), failure);
-    if (failure) await explorer.openTab("paste");
+    if (!failure) return;
+    await explorer.openTab("paste");
+    find("paste-error", HTMLElement).scrollIntoView({ block: "nearest" });
   };
   on("paste", "submit", () => load(new Blob([pasted.value])));
   find("open-file", HTMLElement).addEventListener("click", () => file.click());
@@ -82,6 +122,7 @@ function connectText(explorer) {
     const text = clipboardData?.getData("text");
     if (isField(target) || !text) return;
     pasted.value = text;
+    keep();
     act(() => load(new Blob([text])));
   });
 }
@@ -96,19 +137,19 @@ function isField(target) {
 
 /** @param {Explorer} explorer */
 function connectKeys(explorer) {
-  const [undo, redo] = [() => explorer.walk(-1), () => explorer.walk(1)];
-  /** @type {Record<string, (() => unknown) | undefined>} */
-  const plain = {
-    arrowleft: undo,
-    arrowright: redo,
-    home: () => explorer.goTo(0),
-    end: () => explorer.goTo(Infinity),
-    escape: () => explorer.cancel(),
-    p: () => explorer.playBest(),
-  };
   addEventListener("keydown", (event) => {
     const key = event.key?.toLowerCase();
     if (event.defaultPrevented || event.altKey || (isField(event.target) && key !== "escape")) return;
+    const [undo, redo] = [() => explorer.walk(-1, event.repeat), () => explorer.walk(1, event.repeat)];
+    /** @type {Record<string, (() => unknown) | undefined>} */
+    const plain = {
+      arrowleft: undo,
+      arrowright: redo,
+      home: () => explorer.goTo(0),
+      end: () => explorer.goTo(Infinity),
+      escape: () => explorer.cancel(),
+      p: () => explorer.playBest(),
+    };
     const action = event.ctrlKey || event.metaKey ? { z: event.shiftKey ? redo : undo, y: redo }[key] : plain[key];
     if (!action) return;
     event.preventDefault();
@@ -117,17 +158,17 @@ function connectKeys(explorer) {
 }
 
 act(async () => {
-  const { rules, position } = readAddress();
-  const [setup, view] = await Promise.all([
-    getSetup(),
-    getView(rules, position).catch((error) => {
-      alertUser(`The address cannot be opened: ${messageOf(error)}`);
-      return getView(rules, "start").catch(() => getView({}, "start"));
-    }),
-  ]);
-  const explorer = new Explorer(setup, view, savedLine(view) ?? Line.from(view));
+  const setup = await getSetup();
+  const explorer = new Explorer(setup, new Entries(), await getView({}, setup.notation, "start"));
+  const arrive = async () => {
+    await explorer.arrive();
+    find("pasted", HTMLTextAreaElement).value = explorer.state.typedRecord;
+  };
+  afterEachAction(() => explorer.save());
+  connectSettings(explorer, setup);
   connectControls(explorer);
-  connectText(explorer);
+  connectText(explorer, setup);
   connectKeys(explorer);
-  explorer.draw();
+  addEventListener("popstate", () => act(arrive));
+  await arrive();
 });

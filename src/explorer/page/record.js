@@ -1,78 +1,79 @@
 // The game so far: its graph, its turning points and its moves.
 
-import { button, fill, find, html, refill } from "./dom.js";
+import { button, fill, fillOptions, find, html, refill } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { SIDE_NAME, problemNote } from "./words.js";
 /** @import {Line} from "./line.js" */
-/** @import {Game} from "./types.js" */
+/** @import {Action, Judgement, Pasted, Problem} from "./types.js" */
+
+/**
+ * @typedef {object} JudgedGame
+ * @property {Line} line
+ * @property {(Judgement | undefined)[]} judgements one for each stop
+ * @property {Pasted | null} pasted
+ * @property {Problem | null} problem
+ */
+/** @typedef {(action: Action) => string} Spell */
 
 /** How many of the better moves a turning point names. */
 const NAMED = 2;
 
-/**
- * @param {Line} line
- * @param {(index: number) => void} goTo
- */
-function turningPoints(line, goTo) {
-  return line.stops.map(({ played, best }, index) => {
-    if (!played?.mark) return null;
-    const had = line.stops[index - 1]?.value?.outcome ?? "win";
-    const loses = had === "win" && played.value?.outcome === "loss" ? " and loses" : "";
-    const better = best.slice(0, NAMED).join(", ") + (best.length > NAMED ? "…" : "");
+/** @type {(game: JudgedGame, spell: Spell, goTo: (index: number) => void) => (HTMLElement | null)[]} */
+const turningPoints = ({ line, judgements }, spell, goTo) =>
+  line.stops.map(({ played }, index) => {
+    const { mistake, best } = judgements[index] ?? { best: [] };
+    if (!played || !mistake) return null;
+    const better = best.slice(0, NAMED).map(spell).join(", ") + (best.length > NAMED ? "…" : "");
     return button(
-      { title: "Show the position before this move" },
+      { title: "Show the position before this move", "aria-current": String(index - 1 === line.index) },
       () => goTo(index - 1),
-      html("b", {}, `${line.moveNumber(index)} ${played.move}${played.mark}`),
-      ` ${SIDE_NAME[line.player(index)]} throws away the ${had}${loses}.`,
+      html("b", {}, `${line.moveNumber(index)} ${spell(played)}${mistake.mark}`),
+      ` ${SIDE_NAME[line.player(index)]} ${mistake.words}.`,
       best.length > 0 && html("span", { class: "faint" }, ` Best: ${better}`),
     );
   });
-}
 
-/**
- * @param {Line} line
- * @param {(index: number) => void} goTo
- */
-function moves(line, goTo) {
-  return line.stops.map(({ played }, index) => {
+/** @type {typeof turningPoints} */
+const moves = ({ line, judgements }, spell, goTo) =>
+  line.stops.map(({ played }, index) => {
     if (!played) return null;
-    const current = index === line.index;
+    const mark = judgements[index]?.mistake?.mark;
     return html(
       "span",
       {},
       (line.player(index) === "white" || index === 1) && html("span", { class: "faint" }, line.moveNumber(index)),
       button(
-        { "aria-current": String(current), tabindex: current ? 0 : -1 },
+        { "aria-current": String(index === line.index) },
         () => goTo(index),
-        played.move,
-        played.mark && html("b", { class: "spoiler" }, played.mark),
+        spell(played),
+        mark && html("b", { class: "spoiler" }, mark),
       ),
     );
   });
-}
 
 /**
- * @param {Line} line
- * @param {Game | null} game the record that was pasted, if any
+ * @param {JudgedGame} game
+ * @param {Spell} spell
  * @param {(index: number) => void} goTo
  */
-export function drawRecord(line, game, goTo) {
-  find("game", HTMLElement).hidden = line.lastIndex === 0 && !game;
-  const strayed = game !== null && game.stops !== line.stops;
-  const titles = game?.titles ?? [];
-  fill(find("game-title", HTMLElement), strayed ? "Your variation" : (titles[game?.number ?? 0] ?? "This game"));
+export function drawRecord(game, spell, goTo) {
+  const { line, pasted, problem } = game;
+  find("game", HTMLElement).hidden = line.stops.length === 1 && !pasted;
+  const strayed = pasted !== null && !line.equals(pasted.stops);
+  const { titles = [], number = 0, warnings = [] } = pasted ?? {};
+  fill(find("game-title", HTMLElement), strayed ? "Your variation" : (titles[number] ?? "This game"));
   find("resume", HTMLElement).hidden = !strayed;
   const games = find("games", HTMLSelectElement);
   games.hidden = titles.length < 2;
-  fill(games, ...titles.map((title, number) => html("option", {}, `${number + 1}. ${title}`)));
-  games.selectedIndex = game?.number ?? 0;
+  fillOptions(games, titles.map((title, index) => `${index + 1}. ${title}`), number);
 
-  drawGraph(line, goTo);
-  refill(find("turning-points", HTMLElement), ...turningPoints(line, goTo));
+  drawGraph(line, game.judgements, goTo);
+  refill(find("turning-points", HTMLElement), ...turningPoints(game, spell, goTo));
   const record = find("record", HTMLElement);
-  refill(record, ...moves(line, goTo));
+  refill(record, ...moves(game, spell, goTo));
   const current = record.querySelector("[aria-current=true]");
   record.scrollTop = current instanceof HTMLElement ? current.offsetTop - record.clientHeight / 2 : 0;
   fill(find("comment", HTMLElement), line.current.comment);
-  fill(find("game-notes", HTMLElement), ...(game?.problems ?? []).map(problemNote));
+  const notes = warnings.map((warning) => html("p", { class: "error" }, warning));
+  fill(find("game-notes", HTMLElement), ...notes, problem && problemNote(problem));
 }

@@ -24,11 +24,11 @@ function percent(share) {
 }
 
 /** @type {(table: TableStats) => number} */
-const bytesOf = ({ bytes }) => bytes.wdl + (bytes.depth ?? 0);
+const bytesOf = ({ bytes }) => Object.values(bytes).reduce((/** @type {number} */ sum, size) => sum + (size ?? 0), 0);
 
 /** @param {TableStats} stats */
 function row(stats) {
-  const { table, positions, deepest } = stats;
+  const { table, positions, deepest, quiet } = stats;
   const total = positions.win + positions.draw + positions.loss;
   const bars = OUTCOMES.map((outcome) => {
     const bar = html("span", { class: outcome });
@@ -44,13 +44,13 @@ function row(stats) {
     ...OUTCOMES.map((outcome) =>
       html("td", { title: positions[outcome].toLocaleString("en") }, percent(positions[outcome] / total)),
     ),
-    html("td", {}, String(deepest.win ?? "–")),
+    html("td", {}, String(deepest?.win ?? (typeof quiet?.longest === "number" ? `${quiet.longest} quiet` : "–"))),
     html("td", {}, size(bytesOf(stats))),
   );
 }
 
 /** @param {Stats} stats */
-export function drawTables({ database, command, tables, problems }) {
+export function drawTables({ database, advice, tables, problems }) {
   const bytes = tables.reduce((sum, table) => sum + bytesOf(table), 0);
   const summary =
     `${counted(tables.length, "table", "tables")} of this game, ${size(bytes)}. Results are for the side to move. ` +
@@ -58,9 +58,8 @@ export function drawTables({ database, command, tables, problems }) {
   const head = html("thead", {}, html("tr", {}, ...COLUMNS.map((name) => html("th", { scope: "col" }, name))));
   fill(
     find("tables", HTMLElement),
-    tables.length > 0
-      ? html("p", { class: "faint" }, summary)
-      : problemNote({ message: "There are no tables of this game on disk. Build the first ones with:", command }),
+    html("p", { class: "faint" }, advice ? "There are no tables of this game on disk." : summary),
+    advice && problemNote(advice),
     ...problems.map(problemNote),
     tables.length > 0 && html("table", {}, head, html("tbody", {}, ...tables.map(row))),
     html("p", { class: "faint" }, database),

@@ -1,9 +1,9 @@
 // The row of tabs, and which panel shows.
 
 import { find } from "./dom.js";
+/** @import {Tab} from "./types.js" */
 
-const TABS = /** @type {const} */ (["moves", "edit", "paste", "tables"]);
-/** @typedef {typeof TABS[number]} Tab */
+const TABS = /** @type {const} */ (["moves", "edit", "paste", "rules", "tables"]);
 
 /** @param {Tab} shown */
 export function drawTabs(shown) {

@@ -2,13 +2,18 @@
 
 import { fill, find, html } from "./dom.js";
 import { SIDE_NAME, counted, problemNote, winner } from "./words.js";
-/** @import {View} from "./types.js" */
+/** @import {Progress, View} from "./types.js" */
 
-const SOURCES = { table: "from the tables", book: "from the opening book", rules: "by the rules" };
+const SOURCES = {
+  table: "from the tables",
+  book: "from the opening book",
+  search: "by a search to the tables",
+  rules: "by the rules",
+};
 
 /** @param {View} view */
-function headline({ value, turn, ending }) {
-  if (!value) return "Value unknown";
+function headline({ value, turn, ending, searchable }) {
+  if (!value) return searchable ? "Searching…" : "Value unknown";
   const side = winner(value, turn);
   if (!side) return "Draw";
   if (ending) return `${SIDE_NAME[side]} has won`;
@@ -20,17 +25,16 @@ function headline({ value, turn, ending }) {
  * @param {boolean} showValues
  */
 export function drawVerdict(view, showValues) {
-  const { value, turn, source, ending, problem } = view;
+  const { value, turn, source, ending, problem, remark, clock } = view;
   const toMove = `${SIDE_NAME[turn]} to move`;
   const shown = showValues || ending !== null;
   const side = shown ? value && winner(value, turn) : turn;
-  const depthless = shown && side && value?.plies === null;
-  const details = ending ?? (shown ? [toMove, source && SOURCES[source]].filter(Boolean).join(" · ") : "Values are hidden.");
+  const facts = shown ? [toMove, clock, source && SOURCES[source]] : ["Values are hidden", clock];
   fill(
     find("verdict", HTMLElement),
     html("h2", {}, side && html("i", { class: `man ${side}` }), shown ? headline(view) : toMove),
-    html("p", { class: "faint" }, details),
-    depthless && html("p", { class: "faint" }, "The depths are not on disk, so a winning move need not make progress."),
+    html("p", { class: "faint" }, ending ?? facts.filter(Boolean).join(" · ")),
+    shown && remark && html("p", { class: "faint" }, remark),
     problem && problemNote(problem),
   );
 }
@@ -40,5 +44,19 @@ export function drawVerdict(view, showValues) {
  * @param {string} reason
  */
 export function drawRefusal(reason) {
-  fill(find("verdict", HTMLElement), html("h2", {}, "Not a position yet"), html("p", { class: "error" }, reason));
+  fill(find("verdict", HTMLElement), html("h2", {}, "Not a position yet"), html("p", { class: "faint" }, reason));
+}
+
+/**
+ * Says how far a search has come, or with no arguments, that none is under way.
+ * @param {string} [subject]
+ * @param {Progress} [progress]
+ */
+export function drawProgress(subject, progress) {
+  const figures = progress && [
+    progress.total > 1 && `${progress.proved} of ${progress.total} moves`,
+    `${progress.positions.toLocaleString("en", { notation: "compact" })} positions`,
+    `${progress.seconds} s`,
+  ];
+  fill(find("progress", HTMLElement), figures && `Searching ${subject}: ${figures.filter(Boolean).join(", ")}`);
 }

@@ -17,23 +17,25 @@ export const counted = (count, one, many) => `${count.toLocaleString("en")} ${co
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /** @type {(a: Value | null, b: Value | null) => boolean} */
-export const sameValue = (a, b) => a !== null && a.outcome === b?.outcome && a.plies === b.plies;
+export const sameValue = (a, b) => a !== null && a.outcome === b?.outcome && a.plies === b.plies && a.quiet === b.quiet;
 
 /**
- * `Win in 13`, `Draw`, `Unknown`.
+ * `Win in 13`, `Win, 4 quiet`, `Draw`, `Unknown`.
  * @param {Value | null} value
  */
 export function longValue(value) {
   if (!value) return "Unknown";
-  return OUTCOME_NAME[value.outcome] + (value.plies === null ? "" : ` in ${value.plies}`);
+  const { outcome, plies, quiet } = value;
+  return OUTCOME_NAME[outcome] + (plies !== null ? ` in ${plies}` : quiet !== null ? `, ${quiet} quiet` : "");
 }
 
 /**
- * `W13`, `D`, `?`.
+ * `W13`, `W·4`, `D`, `?`.
  * @param {Value | null} value
  */
 export function shortValue(value) {
-  return value ? OUTCOME_NAME[value.outcome].charAt(0) + (value.plies ?? "") : "?";
+  if (!value) return "?";
+  return OUTCOME_NAME[value.outcome].charAt(0) + (value.plies ?? (value.quiet === null ? "" : `·${value.quiet}`));
 }
 
 /**

@@ -2,12 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use super::query::Query;
-use super::view::{move_json, problem, rules_json, side_name, value_json};
-use crate::explorer::database::Database;
+use super::call::Call;
+use super::parts::{Stop, rules_json};
 use crate::record::{Game, Note, Record};
-use crate::study::analysis::analyse;
-use crate::{Error, Notation, Position, Result, Side, Value};
+use crate::{Error, Notation, Position, Result, Side};
 
 /// The most games of one record that the page offers.
 const MAX_GAMES: usize = 1000;
@@ -16,22 +14,29 @@ const MAX_PLIES: usize = 2000;
 /// The most characters of a name in a game's title.
 const MAX_NAME: usize = 60;
 
-/// A pasted text as a list of positions with their values. A position is a game without a title.
-pub fn read(database: &Database, query: &Query, body: &[u8]) -> Result<Json> {
-    let record = Record::decode(body)?;
-    if let Some(text) = as_position(record.text())? {
-        let position = query.notation.parse_position(query.rules, &text)?;
-        return Ok(json!({
-            "rules": rules_json(query.rules),
-            "titles": [],
-            "number": 0,
-            "stops": [stop(&position, None, &[], query.notation)],
-            "problems": [],
-        }));
+/// A pasted text as a list of positions. A position is a game without a title.
+pub fn read(call: &Call) -> Result<Json> {
+    let record = Record::decode(call.body)?;
+    let games = || record.games(call.notation, |tagged| Ok(tagged.unwrap_or(call.rules)));
+    // A position may be followed by moves, and is then a game.
+    let first = || {
+        games()
+            .next()
+            .filter(|game| follows_a_position(game, record.text()))
+    };
+    match as_position(record.text()) {
+        Ok(None) => {}
+        Ok(Some(text)) => match call.notation.parse_position(call.rules, &text) {
+            Ok(position) => return Ok(lone(&position)),
+            Err(_) if first().is_some() => {}
+            Err(error) => return Err(error),
+        },
+        Err(_) if first().is_some_and(|game| !game.plies.is_empty()) => {}
+        Err(error) => return Err(error),
     }
-    let number = query.number("game", "a game's number")?.unwrap_or(0);
+    let number = call.number("game", "a game's number")?.unwrap_or(0);
     let (mut titles, mut chosen, mut notes) = (Vec::new(), None, Vec::new());
-    for game in record.games(query.notation, |tagged| Ok(tagged.unwrap_or(query.rules))) {
+    for game in games() {
         if titles.len() == MAX_GAMES {
             notes.push(cut_short(MAX_GAMES, "games"));
             break;
@@ -58,17 +63,51 @@ pub fn read(database: &Database, query: &Query, body: &[u8]) -> Result<Json> {
         notes.push(cut_short(MAX_PLIES, "plies"));
     }
     notes.append(&mut game.warnings);
-    let mut problems: Vec<Json> = (notes.into_iter())
-        .map(|note| problem(database, &Error::Input(note)))
-        .collect();
-    let stops = stops(database, &game, query.notation, &mut problems)?;
+    notes.extend(sanmill_note(&game, call.notation));
+    // The page keeps the tags, to write them when the game is saved.
+    if let (Some(result), None) = (game.result, game.tag("Result")) {
+        game.tags.push(("Result".into(), result.into()));
+    }
+    let first = Stop::new(&game.start, None, comments(&game.introduction));
+    let rest =
+        (game.plies.iter()).map(|ply| Stop::new(&ply.after, Some(ply.mv), comments(&ply.notes)));
     Ok(json!({
         "rules": rules_json(game.start.rules()),
         "titles": titles,
         "number": number,
-        "stops": stops,
-        "problems": problems,
+        "tags": game.tags,
+        "stops": Vec::from_iter([first].into_iter().chain(rest)),
+        "warnings": notes,
     }))
+}
+
+fn lone(position: &Position) -> Json {
+    json!({
+        "rules": rules_json(position.rules()),
+        "titles": [],
+        "number": 0,
+        "tags": [],
+        "stops": [Stop::new(position, None, String::new())],
+        "warnings": [],
+    })
+}
+
+/// Whether a text that is no position was read as one and moves, not as a list of placements.
+fn follows_a_position(game: &Game, text: &str) -> bool {
+    let says_start = (text.split_whitespace()).any(|word| word.eq_ignore_ascii_case("start"));
+    match game.start == Position::start(game.start.rules()) {
+        true => {
+            !game.plies.is_empty()
+                && (says_start || text.trim_start().starts_with("- -") || text.contains('/'))
+        }
+        false => !game.plies.is_empty() || game.fault.is_some(),
+    }
+}
+
+fn is_turn(word: &str) -> bool {
+    ["w", "b", "white", "black", "start"]
+        .iter()
+        .any(|turn| turn.eq_ignore_ascii_case(word))
 }
 
 fn cut_short(limit: usize, things: &str) -> String {
@@ -77,10 +116,7 @@ fn cut_short(limit: usize, things: &str) -> String {
 
 /// The text without its `#` comments, if it is meant as a position, right or wrong.
 fn as_position(text: &str) -> Result<Option<String>> {
-    let names_turn = |line: &&str| {
-        let words = ["w", "b", "white", "black", "start"];
-        (line.split_whitespace()).any(|word| words.iter().any(|w| w.eq_ignore_ascii_case(word)))
-    };
+    let names_turn = |line: &&str| line.split_whitespace().any(is_turn);
     let lines: Vec<&str> = (text.lines())
         .map(|line| line.split_once('#').map_or(line, |(before, _)| before))
         .collect();
@@ -111,48 +147,18 @@ fn title(game: &Game) -> String {
     format!("{} – {}{result}", name(Side::White), name(Side::Black))
 }
 
-fn stops(
-    database: &Database,
-    game: &Game,
-    notation: Notation,
-    problems: &mut Vec<Json>,
-) -> Result<Vec<Json>> {
-    let tablebase = database.tablebase(game.start.rules())?;
-    let verdicts = analyse(&tablebase, game)?;
-    let value = |position| tablebase.probe(position).ok();
-    let mut stops = vec![stop(
-        &game.start,
-        value(&game.start),
-        &game.introduction,
-        notation,
-    )];
-    for (ply, verdict) in game.plies.iter().zip(&verdicts) {
-        let mut next = stop(&ply.after, value(&ply.after), &ply.notes, notation);
-        next["played"] = move_json(ply.mv, &ply.after, verdict, notation);
-        next["best"] = (verdict.best.iter().map(|&mv| notation.format_move(mv))).collect();
-        stops.push(next);
-    }
-    if let Some(index) = game.plies.iter().position(|ply| ply.sanmill_only) {
-        let (ply, mv) = (index + 1, notation.format_move(game.plies[index].mv));
-        let note = format!("Ply {ply}, {mv}, breaks a no-return ban that only Sanmill lifts.");
-        problems.push(problem(database, &Error::Input(note)));
-    }
-    let missing = verdicts.iter().find_map(|verdict| verdict.missing.as_ref());
-    problems.extend(missing.map(|error| problem(database, error)));
-    Ok(stops)
+fn sanmill_note(game: &Game, notation: Notation) -> Option<String> {
+    let index = game.plies.iter().position(|ply| ply.sanmill_only)?;
+    let (ply, mv) = (index + 1, notation.format_move(game.plies[index].mv));
+    Some(format!(
+        "Ply {ply}, {mv}, breaks a no-return ban that only Sanmill lifts."
+    ))
 }
 
-fn stop(position: &Position, value: Option<Value>, notes: &[Note], notation: Notation) -> Json {
+fn comments(notes: &[Note]) -> String {
     let comments = notes.iter().filter_map(|note| match note {
         Note::Comment(text) => Some(text.as_str()),
         _ => None,
     });
-    json!({
-        "position": notation.format_position(position),
-        "turn": side_name(position.turn()),
-        "value": value_json(value),
-        "played": null,
-        "best": [],
-        "comment": comments.collect::<Vec<_>>().join(" "),
-    })
+    comments.collect::<Vec<_>>().join(" ")
 }
