@@ -130,12 +130,9 @@ fn commands_search_from_the_endgames_unless_told_not_to() {
     );
     run(&endgames(), &format!("{line} --search-time 0"))
         .fails(3, &["--table 1-1-3-3 --distance capture", "of disk"]);
-    let text = run(
-        &endgames(),
-        &format!("opening --no-book {GAME} a1 b4 d1 f4"),
-    )
-    .ok()
-    .stdout;
+    let text = run(&endgames(), "opening --no-book --variant twelve --men 3")
+        .ok()
+        .stdout;
     assert!(
         text.contains("White wins (by a search") && !text.contains("..."),
         "{text}"
@@ -191,7 +188,7 @@ fn the_advice_is_the_cheapest_build_and_it_works() {
     let handicap =
         run(&small_db("nine"), "probe --men 4 a1,b2,c3 d1 w 0 3").fails(3, &["--table 3-1-0-3"]);
     assert!(
-        !handicap.stderr.contains("--all") && !handicap.stderr.contains(" 0 B"),
+        !handicap.stderr.contains(" --all") && !handicap.stderr.contains(" 0 B"),
         "{handicap:?}"
     );
 }

@@ -11,6 +11,7 @@ mod engine_protocol;
 mod faults;
 mod find;
 mod format_1;
+mod format_2;
 mod game_moves;
 mod game_text;
 mod generate;
