@@ -1,7 +1,7 @@
 //! A session of the engine protocol: every reply is one line, and the engine stays ready.
 #![no_main]
 
-use mlyn::engine::{Client, Command, Engine};
+use mlyn::engine::{Client, Engine, EngineResources, Request};
 use mlyn_fuzz::setting_for;
 
 const DATABASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/data/format-1/plain");
@@ -28,15 +28,16 @@ impl Client for Impatient {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let ((rules, notation), mut client) = (setting_for(input), Impatient::default());
-    let mut engine = Engine::new(DATABASE.into(), rules, notation).unwrap();
+    let mut engine =
+        Engine::new(DATABASE.into(), rules, notation, EngineResources::default()).unwrap();
     for line in input.split(|&byte| byte == b'\n').take(MOST_LINES) {
-        let mut command = Command::parse(line);
+        let mut command = Request::parse(line);
         // Random text must not send the engine to other folders of this machine.
-        if let Ok(Command::SetOption { value, .. }) = &mut command {
+        if let Ok(Request::SetOption { value, .. }) = &mut command {
             value.retain(|c| !"/\\.".contains(c));
         }
         engine.respond(command, &mut client);
     }
-    engine.respond(Ok(Command::IsReady), &mut client);
+    engine.respond(Ok(Request::IsReady), &mut client);
     assert_eq!(client.last_line, "readyok");
 });

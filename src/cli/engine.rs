@@ -8,9 +8,11 @@ use std::time::{Duration, Instant};
 
 use super::context::Context;
 use super::failure::Done;
+use super::limits::Limits;
 use super::output::Output;
-use crate::engine::{Client, Command, Engine, MAX_LINE_BYTES};
-use crate::{Error, Result};
+use super::searching::Reading;
+use crate::engine::{Client, Engine, EngineResources, MAX_LINE_BYTES, MOST_TABLEBASES, Request};
+use crate::{Access, Error, Result};
 
 /// How many lines are read ahead of the one being answered.
 const READ_AHEAD: usize = 64;
@@ -18,14 +20,30 @@ const READ_AHEAD: usize = 64;
 const GRACE_BEFORE_QUIT: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    limits: Limits,
+}
 
-pub fn run(_: Args, context: &Context, out: &mut Output) -> Done {
+pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     if context.json {
         let message = "the engine speaks its own protocol, not JSON; leave out --json";
         return Err(Error::Input(message.into()).into());
     }
-    let mut engine = Engine::new(context.db()?, context.rules, context.notation)?;
+    let reading = Reading {
+        books: true,
+        access: Access::Read,
+        limits: Limits {
+            memory: args.limits.memory.map(|all| all / MOST_TABLEBASES),
+            ..args.limits
+        },
+    };
+    let resources = EngineResources {
+        tablebases: reading.options(),
+        search_time: context.search_time,
+        threads: args.limits.threads.map(usize::from),
+    };
+    let mut engine = Engine::new(context.db()?, context.rules, context.notation, resources)?;
     let mut console = Console {
         input: read_in_background(),
         waiting: VecDeque::new(),
@@ -43,12 +61,12 @@ pub fn run(_: Args, context: &Context, out: &mut Output) -> Done {
 }
 
 /// The commands on standard input. A thread reads them, so that a search can hear `stop`.
-fn read_in_background() -> Receiver<Result<Command>> {
+fn read_in_background() -> Receiver<Result<Request>> {
     let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
     thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Ok(Some(line)) = read_line(&mut input) {
-            let mut commands = line.split(|&byte| byte == b'\r').map(Command::parse);
+            let mut commands = line.split(|&byte| byte == b'\r').map(Request::parse);
             if commands.any(|command| sender.send(command).is_err()) {
                 return;
             }
@@ -68,9 +86,9 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 struct Console<'a> {
-    input: Receiver<Result<Command>>,
+    input: Receiver<Result<Request>>,
     /// The commands that came during a search.
-    waiting: VecDeque<Result<Command>>,
+    waiting: VecDeque<Result<Request>>,
     answering_since: Instant,
     out: &'a mut Output,
     written: Done,
@@ -78,21 +96,21 @@ struct Console<'a> {
 
 impl Console<'_> {
     /// The end of the input is a `quit`.
-    fn receive(&self) -> Result<Command> {
-        self.input.recv().unwrap_or(Ok(Command::Quit))
+    fn receive(&self) -> Result<Request> {
+        self.input.recv().unwrap_or(Ok(Request::Quit))
     }
 
-    fn next_command(&mut self) -> Result<Command> {
+    fn next_command(&mut self) -> Result<Request> {
         let command = self.waiting.pop_front().unwrap_or_else(|| self.receive());
         self.answering_since = Instant::now();
         command
     }
 
     /// Takes in a command that came during a search.
-    fn hold(&mut self, command: Result<Command>) {
+    fn hold(&mut self, command: Result<Request>) {
         match command {
-            Ok(Command::Nothing) => {}
-            Ok(Command::IsReady) if self.waiting.is_empty() => self.send("readyok"),
+            Ok(Request::Nothing) => {}
+            Ok(Request::IsReady) if self.waiting.is_empty() => self.send("readyok"),
             _ => self.waiting.push_back(command),
         }
     }
@@ -110,15 +128,15 @@ impl Client for Console<'_> {
             match self.input.try_recv() {
                 Ok(command) => self.hold(command),
                 Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => self.hold(Ok(Command::Quit)),
+                Err(TryRecvError::Disconnected) => self.hold(Ok(Request::Quit)),
             }
         }
         let commands = self.waiting.iter().flatten();
-        let mut meant_for_this = commands.take_while(|next| !matches!(next, Command::Go(_)));
+        let mut meant_for_this = commands.take_while(|next| !matches!(next, Request::Go(_)));
         let may_quit = || self.answering_since.elapsed() > GRACE_BEFORE_QUIT;
         self.written.is_err()
             || infinite && !self.waiting.is_empty()
-            || meant_for_this.any(|c| *c == Command::Stop || *c == Command::Quit && may_quit())
+            || meant_for_this.any(|c| *c == Request::Stop || *c == Request::Quit && may_quit())
     }
 
     fn await_stop(&mut self) {

@@ -1,199 +1,212 @@
-//! Sanmill's options, and the rules that they select.
+//! What the client has asked for, and the rules that it selects.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use crate::Rules;
+use super::option_table::{
+    CLOCK, Domain, ENDGAME_CLOCK, Effect, FULL_BOARD, LASKER, MOVE_TIME, NO_RETURN, OPTIONS,
+    REPETITION, STRICT, SanmillOption, THREADS, is_ignored, key,
+};
 use crate::game::quote;
+use crate::{FullBoard, NoReturn, Rules, Switch};
 
-/// The values that an option takes.
-#[derive(Clone, Copy)]
-enum Kind {
-    Check,
-    Spin(u32, u32),
+/// The switches that Sanmill has on by default, and a variant has not.
+const CLOCK_SWITCHES: [&str; 2] = ["clock", "endgame-clock"];
+/// What UCI writes for an empty text.
+const NO_TEXT: &str = "<empty>";
+
+/// What setting an option has changed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Changed {
+    Rule,
+    Database,
+    Other,
 }
 
-use Kind::{Check, Spin};
-
-const MEN: &str = "PiecesCount";
-const DIAGONALS: &str = "HasDiagonalLines";
-const FLYING: &str = "MayFly";
-const LASKER: &str = "MayMoveInPlacingPhase";
-const NO_RETURN: &str = "RestrictRepeatedMillsFormation";
-const FULL_BOARD: &str = "BoardFullAction";
-const MOVE_LIMIT: &str = "NMoveRule";
-const ENDGAME_LIMIT: &str = "EndgameNMoveRule";
-const REPETITION: &str = "ThreefoldRepetitionRule";
-const MOVE_TIME: &str = "MoveTimeMs";
-const STRICT: &str = "StrictFailurePolicy";
-/// The values of `BoardFullAction` under which the game ends.
-const WHITE_LOSES: u32 = 0;
-const DRAWN: u32 = 4;
-
-/// The options that may be changed, with Sanmill's defaults. Switches are 0 or 1.
-const FREE: [(&str, Kind, u32); 11] = [
-    (MEN, Spin(3, 12), 9),
-    (DIAGONALS, Check, 0),
-    (FLYING, Check, 1),
-    (LASKER, Check, 0),
-    (NO_RETURN, Check, 0),
-    (FULL_BOARD, Spin(0, 4), WHITE_LOSES),
-    (MOVE_LIMIT, Spin(0, 200), 100),
-    (ENDGAME_LIMIT, Spin(0, 200), 100),
-    (REPETITION, Check, 1),
-    (MOVE_TIME, Spin(0, 60_000), 1000),
-    (STRICT, Check, 0),
-];
-
-/// The rules that are solved for one value only.
-const FIXED: [(&str, Kind, u32); 12] = [
-    ("flyPieceCount", Spin(3, 4), 3),
-    ("PiecesAtLeastCount", Spin(3, 5), 3),
-    ("StalemateAction", Spin(0, 5), 0),
-    ("MillFormationActionInPlacingPhase", Spin(0, 5), 0),
-    ("MayRemoveMultiple", Check, 0),
-    ("MayRemoveFromMillsAlways", Check, 0),
-    ("OneTimeUseMill", Check, 0),
-    ("IsDefenderMoveFirst", Check, 0),
-    ("StopPlacingWhenTwoEmptySquares", Check, 0),
-    ("CustodianCaptureEnabled", Check, 0),
-    ("InterventionCaptureEnabled", Check, 0),
-    ("LeapCaptureEnabled", Check, 0),
-];
-
-/// How the options begin that tune Sanmill's own search, or a capture rule that is off.
-const IGNORED: &str = "threads hash clearhash ponder multipv skilllevel aiislazy idsenabled \
-    depthextension moveoverhead slowmover nodestime shuffling strictrefereeprofile uselazysmp \
-    algorithm drawonhumanexperience useperfectdatabase perfectdatabase patch trap searchshuffleseed \
-    considermobility focusonblockingpaths developermode maxquiescencedepth evalweights \
-    custodiancapture interventioncapture leapcapture";
-
-/// What the client has asked for.
 #[derive(Clone, Debug)]
-pub(super) struct Options {
-    values: BTreeMap<&'static str, u32>,
+pub(super) struct EngineOptions {
+    /// The setting of each switch, and of each of Sanmill's options that stands for none.
+    settings: BTreeMap<&'static str, String>,
+    /// Whether a clock was named. Until then Sanmill's default guides play, but ends no game.
+    clocks_bind: bool,
+    /// Whether Lasker Morris was asked for in Sanmill's words, and so as Sanmill plays it.
+    is_sanmills_lasker: bool,
     pub database: PathBuf,
 }
 
-fn key(name: &str) -> String {
-    name.replace([' ', '\t', '_'], "").to_ascii_lowercase()
+fn with_no_clocks(rules: Rules) -> Rules {
+    let stop = |rules: Rules, clock| rules.with_setting(clock, "off").unwrap_or(rules);
+    CLOCK_SWITCHES.into_iter().fold(rules, stop)
 }
 
-impl Kind {
-    fn show(self, value: u32) -> String {
-        match self {
-            Check => (value != 0).to_string(),
-            Spin(..) => value.to_string(),
-        }
-    }
-
-    fn read(self, name: &str, text: &str) -> Result<u32, String> {
-        let shown = quote(text);
-        match (self, text.to_ascii_lowercase().as_str()) {
-            (Check, "true" | "on" | "yes" | "1") => Ok(1),
-            (Check, "false" | "off" | "no" | "0") => Ok(0),
-            (Check, _) => Err(format!("{name} takes true or false, not {shown}")),
-            (Spin(least, most), _) => (text.parse().ok())
-                .filter(|value| (least..=most).contains(value))
-                .ok_or_else(|| format!("{name} takes {least} to {most}, not {shown}")),
-        }
-    }
-}
-
-impl Options {
-    pub fn new(database: PathBuf, rules: Rules) -> Options {
-        let defaults = FREE.iter().chain(&FIXED);
-        let mut options = Options {
-            values: defaults.map(|&(name, _, value)| (name, value)).collect(),
+impl EngineOptions {
+    pub fn new(database: PathBuf, rules: Rules) -> EngineOptions {
+        let defaults =
+            (OPTIONS.iter()).map(|option| (option.slot(), option.setting(option.default)));
+        let mut options = EngineOptions {
+            settings: defaults.collect(),
+            clocks_bind: rules != with_no_clocks(rules),
+            is_sanmills_lasker: false,
             database,
         };
-        options.select(rules);
+        options.select(rules, options.clocks_bind);
         options
     }
 
-    fn select(&mut self, rules: Rules) {
-        let can_fill = rules.men() == 12;
-        self.values.extend([
-            (MEN, rules.men().into()),
-            (DIAGONALS, rules.diagonals().into()),
-            (FLYING, rules.flying().into()),
-            (LASKER, rules.moves_while_placing().into()),
-            (NO_RETURN, rules.no_return().into()),
-            (FULL_BOARD, if can_fill { DRAWN } else { WHITE_LOSES }),
-        ]);
-    }
-
-    fn is_on(&self, name: &str) -> bool {
-        self.values[name] != 0
-    }
-
-    /// The lines that answer `uci`.
-    pub fn declarations(&self) -> Vec<String> {
-        let declare = |&(name, kind, _): &(&str, Kind, u32)| {
-            let default = kind.show(self.values[name]);
-            match kind {
-                Check => format!("option name {name} type check default {default}"),
-                Spin(least, most) => {
-                    format!("option name {name} type spin default {default} min {least} max {most}")
-                }
-            }
+    fn select(&mut self, rules: Rules, clocks_too: bool) {
+        // Where the board cannot fill, Sanmill's default is as good as any.
+        let rules = match rules.men() {
+            12 => rules,
+            _ => rules.with_full_board(FullBoard::Loss),
         };
-        let database = self.database.to_string_lossy().replace(['\n', '\r'], " ");
-        let mut lines: Vec<String> = FREE.iter().chain(&FIXED).map(declare).collect();
-        lines.push(format!(
-            "option name Database type string default {database}"
-        ));
-        lines
+        for switch in Switch::ALL {
+            if clocks_too || !CLOCK_SWITCHES.contains(&switch.name()) {
+                self.settings.insert(switch.name(), rules.setting(switch));
+            }
+        }
+        let lasker = u8::from(rules.moves_while_placing());
+        self.settings.insert(LASKER, lasker.to_string());
+        self.is_sanmills_lasker = false;
     }
 
-    /// Sets an option, and says whether it is one of the rules.
-    pub fn set(&mut self, name: &str, text: &str) -> Result<bool, String> {
-        let wanted = match key(name).as_str() {
-            "piececount" => key(MEN),
+    /// The value of one of Sanmill's options.
+    fn value(&self, name: &str) -> u32 {
+        let option = OPTIONS.iter().find(|option| option.name == name);
+        option.map_or(0, |option| option.value(&self.settings[option.slot()]))
+    }
+
+    /// The lines that answer `uci`. Each setting is declared under one name only, so that a client
+    /// that sends every option back does not undo its own choice.
+    pub fn declarations(&self) -> Vec<String> {
+        let text = |name, text: &str| {
+            let text = text.replace(['\n', '\r'], " ");
+            format!("option name {name} type string default {text}")
+        };
+        let sanmills = (OPTIONS.iter()).map(|option| option.declaration(self.value(option.name)));
+        let others = (Switch::ALL.iter().map(Switch::name))
+            .filter(|&switch| OPTIONS.iter().all(|option| option.slot() != switch))
+            .map(|switch| text(switch, &self.settings[switch]));
+        let folders = [
+            text("Database", &self.database.to_string_lossy()),
+            text("PerfectDatabasePath", NO_TEXT),
+        ];
+        sanmills.chain(others).chain(folders).collect()
+    }
+
+    pub fn set(&mut self, name: &str, text: &str) -> Result<Changed, String> {
+        match key(name).as_str() {
+            "piececount" => return self.set("PiecesCount", text),
             "movetime" => {
-                let seconds = Spin(0, 60).read("MoveTime", text)?;
-                self.values.insert(MOVE_TIME, 1000 * seconds);
-                return Ok(false);
+                let seconds = Domain::Spin(0, 60).read("MoveTime", text)?;
+                return self.set(MOVE_TIME, &(1000 * seconds).to_string());
+            }
+            "perfectdatabasepath" if text.is_empty() || text == NO_TEXT => {
+                return Ok(Changed::Other);
             }
             "database" if text.is_empty() => return Err("Database takes a folder".into()),
-            "database" => {
+            "database" | "perfectdatabasepath" => {
                 self.database = text.into();
-                return Ok(false);
+                return Ok(Changed::Database);
             }
             "variant" | "ucivariant" => {
-                self.select(Rules::variant(text).map_err(|error| error.to_string())?);
-                return Ok(true);
+                self.select(Rules::variant(text).map_err(|e| e.to_string())?, false);
+                return Ok(Changed::Rule);
             }
-            other => other.into(),
-        };
-        match (FREE.iter().chain(&FIXED)).find(|(known, ..)| key(known) == wanted) {
-            Some(&(name, kind, _)) => {
-                self.values.insert(name, kind.read(name, text)?);
-                Ok(name != MOVE_TIME && name != STRICT)
-            }
-            None if IGNORED.split(' ').any(|start| wanted.starts_with(start)) => Ok(false),
-            None => Err(format!("unknown option: {}", quote(name))),
+            _ => {}
+        }
+        if let Some(option) = SanmillOption::named(name) {
+            let value = option.domain.read(option.name, text)?;
+            self.keep(option.slot(), option.setting(value));
+            return Ok(match option.effect {
+                Effect::Conduct => Changed::Other,
+                _ => Changed::Rule,
+            });
+        }
+        if let Some(switch) = (Switch::ALL.iter()).find(|switch| key(switch.name()) == key(name)) {
+            let checked = Rules::NINE.with_setting(switch.name(), text);
+            let setting = checked.map_err(|e| e.to_string())?.setting(switch);
+            self.keep(switch.name(), setting);
+            return Ok(Changed::Rule);
+        }
+        match is_ignored(name) {
+            true => Ok(Changed::Other),
+            false => Err(format!("unknown option: {}", quote(name))),
         }
     }
 
-    /// The rules that are played: those asked for, less any that are refused.
-    pub fn rules(&self) -> Rules {
-        let base = match self.is_on(LASKER) {
-            true => Rules::LASKER,
-            false => Rules::NINE,
+    fn keep(&mut self, slot: &'static str, setting: String) {
+        self.settings.insert(slot, setting);
+        self.clocks_bind |= CLOCK_SWITCHES.contains(&slot);
+        self.is_sanmills_lasker |= slot == LASKER;
+    }
+
+    /// The rules that the client is taken to play: those asked for, less any that are not solved.
+    pub fn exact_rules(&self) -> Rules {
+        let mut rules = match self.value(LASKER) {
+            0 => Rules::NINE,
+            _ => Rules::LASKER,
         };
-        let rules = (base.with_flying(self.is_on(FLYING))).with_diagonals(self.is_on(DIAGONALS));
-        let rules = rules.with_men(self.values[MEN] as u8).unwrap_or(rules);
-        rules.with_no_return(self.is_on(NO_RETURN)).unwrap_or(rules)
+        for switch in Switch::ALL.iter().map(Switch::name) {
+            rules = (rules.with_setting(switch, &self.settings[switch])).unwrap_or(rules);
+        }
+        // A switch that changes nothing would only hide the book of the same game.
+        if rules.men() < 12 {
+            rules = rules.with_full_board(FullBoard::Draw);
+        }
+        match rules.clock().zip(rules.endgame_clock()) {
+            Some((all, late)) if late >= all => rules.with_endgame_clock(None).unwrap_or(rules),
+            _ => rules,
+        }
+    }
+
+    /// The rules that say which moves are legal, and when the game is over.
+    pub fn rules(&self) -> Rules {
+        match self.clocks_bind {
+            true => self.exact_rules(),
+            false => with_no_clocks(self.exact_rules()),
+        }
+    }
+
+    /// The rules whose tables may answer: the exact ones first, and the plain game's last.
+    pub fn rules_of_tables(&self) -> Vec<Rules> {
+        let exact = self.exact_rules();
+        let unclocked = with_no_clocks(exact);
+        let plain = unclocked.with_full_board(FullBoard::Draw);
+        let plain = plain.with_no_return(plain.no_return()).unwrap_or(plain);
+        let mut all = vec![exact, unclocked, plain];
+        all.dedup();
+        all
+    }
+
+    /// Whether the client lets no side fly while it has a man in hand.
+    pub fn grounds_men_while_placing(&self) -> bool {
+        let rules = self.rules();
+        self.is_sanmills_lasker && rules.moves_while_placing() && rules.flying()
+    }
+
+    pub fn has_repetition_rule(&self) -> bool {
+        self.value(REPETITION) != 0
+    }
+
+    /// Whether every rule is at Sanmill's default.
+    pub fn has_default_rules(&self) -> bool {
+        let mut rules = (OPTIONS.iter()).filter(|option| option.effect != Effect::Conduct);
+        rules.all(|option| self.value(option.name) == option.default)
     }
 
     pub fn is_strict(&self) -> bool {
-        self.is_on(STRICT)
+        self.value(STRICT) != 0
     }
 
-    /// The time for a `go` without limits, in milliseconds.
-    pub fn move_time(&self) -> Option<u64> {
-        Some(self.values[MOVE_TIME].into()).filter(|&time| time > 0)
+    /// The time for a `go` without limits.
+    pub fn move_time(&self) -> Option<Duration> {
+        Some(Duration::from_millis(self.value(MOVE_TIME).into())).filter(|time| !time.is_zero())
+    }
+
+    /// The threads of a search across the placing phase, unless it may have every core.
+    pub fn threads(&self) -> Option<usize> {
+        Some(self.value(THREADS) as usize).filter(|&threads| threads > 0)
     }
 
     /// A message for each rule that was asked for and is not solved.
@@ -202,50 +215,45 @@ impl Options {
             format!("refused: {name} {asked} is not supported; mlyn plays {name} {played}")
         };
         let mut refusals = Vec::new();
-        for (name, kind, solved) in FIXED {
-            if self.values[name] != solved {
-                refusals.push(refuse(
-                    name,
-                    &kind.show(self.values[name]),
-                    &kind.show(solved),
-                ));
+        for option in OPTIONS.iter().filter(|o| o.effect == Effect::Unsolved) {
+            let [asked, solved] =
+                [self.value(option.name), option.default].map(|value| option.domain.show(value));
+            if asked != solved {
+                refusals.push(refuse(option.name, &asked, &solved));
             }
         }
-        let full_board = self.values[FULL_BOARD];
-        if full_board != WHITE_LOSES && full_board != DRAWN {
-            refusals.push(refuse(FULL_BOARD, &full_board.to_string(), "4"));
+        if let removal @ 1..=3 = self.value(FULL_BOARD) {
+            refusals.push(refuse(FULL_BOARD, &removal.to_string(), "4"));
         }
-        if self.is_on(LASKER) && self.is_on(NO_RETURN) {
+        if self.value(LASKER) != 0 && self.value(NO_RETURN) != 0 {
             refusals.push(refuse(NO_RETURN, &format!("with {LASKER}"), "false"));
         }
         refusals
     }
 
-    /// A message for each way in which the client's game differs from the one that is played.
+    /// A message for each way in which the client's game differs from the one that is played,
+    /// whatever tables there are.
     pub fn warnings(&self) -> Vec<String> {
-        let [limit, endgame] = [MOVE_LIMIT, ENDGAME_LIMIT].map(|name| self.values[name]);
         let mut warnings = Vec::new();
-        if limit + endgame > 0 {
+        for (name, switch) in [CLOCK, ENDGAME_CLOCK].into_iter().zip(CLOCK_SWITCHES) {
+            if let Err(error) = Rules::NINE.with_setting(switch, &self.settings[switch]) {
+                let limit = self.value(name);
+                warnings.push(format!("mlyn plays without {name} {limit} ({error})"));
+            }
+        }
+        if self.rules().no_return_reading() == NoReturn::On {
             warnings.push(format!(
-                "mlyn knows no move limit ({MOVE_LIMIT} {limit}, {ENDGAME_LIMIT} {endgame}), so a \
-                 long win may be a draw under it"
+                "Sanmill lifts the ban when the second mill has lost a man, and these rules do \
+                 not; mlyn accepts such a move, but neither plays nor expects it. Set {NO_RETURN} \
+                 for Sanmill's reading"
             ));
         }
-        if self.is_on(REPETITION) {
-            warnings.push(format!(
-                "mlyn knows no repetition rule ({REPETITION}), and never claims that draw"
-            ));
-        }
-        if self.values[MEN] == 12 && self.values[FULL_BOARD] == WHITE_LOSES {
-            warnings.push(format!(
-                "mlyn plays a full board as a draw, where {FULL_BOARD} 0 makes it a loss for White"
-            ));
-        }
-        if self.rules().no_return() {
-            warnings.push(format!(
-                "Sanmill lifts the ban of {NO_RETURN} when the second mill has lost a man, and \
-                 mlyn does not; it accepts such a move, but neither plays nor expects it"
-            ));
+        if self.grounds_men_while_placing() {
+            warnings.push(
+                "Sanmill lets no side fly while it has a man in hand, and the tables do; mlyn \
+                 plays no such flight, but its values may count on one"
+                    .into(),
+            );
         }
         warnings
     }

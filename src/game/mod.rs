@@ -27,6 +27,7 @@ mod value;
 pub use builder::PositionBuilder;
 pub use diagram::draw_board;
 pub use ending::Ending;
+pub use fen::FenNotes;
 pub use generator::Moves;
 pub use legality::Illegal;
 pub use moves::Move;

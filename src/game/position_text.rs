@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::fen::FenNotes;
 use super::fields::{read_men_count, read_turn, turn_letter};
 use super::quote::{foreign_character, is_not, quote};
 use super::{Move, Notation, Position, Rules, Side, fen};
@@ -52,18 +53,40 @@ impl Notation {
     }
 
     /// Reads a position in this notation, the word `start`, or a Sanmill FEN, of 4096 bytes at most.
+    ///
+    /// A FEN of a finished game is refused unless the rules end it too.
     pub fn parse_position(self, rules: Rules, text: &str) -> Result<Position> {
+        let (position, notes) = self.parse_position_with_notes(rules, text)?;
+        if notes.is_over && position.ending().is_none() {
+            return Err(Error::Input(format!(
+                "FEN field 3 (phase): o says that the game is over, but {rules} plays on from \
+                 here. Sanmill writes that after a draw by repetition or by a clock (the count is \
+                 {}), and keeps no side to move. Give the game's --clock or --endgame-clock, or \
+                 write m for o and the side to move in field 2",
+                notes.quiet
+            )));
+        }
+        Ok(position)
+    }
+
+    /// Reads a position, with what a FEN says beyond it. That may be that the game is over.
+    pub(crate) fn parse_position_with_notes(
+        self,
+        rules: Rules,
+        text: &str,
+    ) -> Result<(Position, FenNotes)> {
+        let noted = |position| (position, FenNotes::of(&position));
         let text = text.trim_start_matches('\u{FEFF}').trim();
         let read = if text.len() > MAX_POSITION_BYTES {
             Err(format!(
                 "position: longer than the limit of {MAX_POSITION_BYTES} bytes"
             ))
         } else if text.eq_ignore_ascii_case("start") {
-            Ok(Position::start(rules))
+            Ok(noted(Position::start(rules)))
         } else if fen::is_fen(text) {
             fen::read(rules, text, self).map_err(|cause| format!("FEN {cause}"))
         } else {
-            self.read_fields(rules, text)
+            self.read_fields(rules, text).map(noted)
         };
         read.map_err(Error::Input)
     }

@@ -4,3 +4,4 @@ pub mod drawing;
 pub mod lookahead;
 pub mod player;
 mod progress;
+mod repetition;

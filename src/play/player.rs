@@ -1,15 +1,19 @@
 //! Choosing a move: from the book and the tables where they cover a position, else by search.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::drawing::{Ranking, Share};
 use super::lookahead::{Appraisal, Lookahead};
 use super::progress::Roadmap;
-use crate::{Answer, Error, Lookup, Move, Outcome, Position, Source, Tablebase, Value};
+use super::repetition::{self, Arrangement, arrangement};
+use crate::{
+    Answer, Error, ErrorKind, Lookup, Move, Notation, Outcome, Position, Result, Source, Tablebase,
+    Value,
+};
 
-/// The depth of the search that picks among wins of unknown length.
-const DEPTH_WITHOUT_DEPTHS: u16 = 5;
-/// A plan is not followed into a position that the game has had this often.
+/// The depth of the search that picks among moves that the tables cannot tell apart.
+const DEPTH_AMONG_EQUALS: u16 = 5;
+/// A roadmap is not followed into a position that the game has had this often.
 const MOST_PLANNED_VISITS: u32 = 2;
 
 /// The limits of a search, should one be needed.
@@ -27,9 +31,12 @@ pub struct Allowance<'a> {
 /// Why a move was chosen.
 #[derive(Debug)]
 pub enum Basis {
-    /// It is perfect: a quickest win, a slowest loss, or the draw with the most losing replies.
+    /// It keeps the outcome, and in a win it makes progress. A draw may come with the share of
+    /// losing replies.
     Perfect(Source, Option<Share>),
-    /// It keeps the outcome, but depths are missing.
+    /// It wins, where a quicker move would allow a third repetition.
+    Detour(Source),
+    /// It keeps the outcome, but distances are missing.
     NoDepths(Source),
     /// The tablebase gave this error, so it was searched for.
     Searched(Error),
@@ -48,11 +55,36 @@ pub struct Choice {
     pub nodes: u64,
 }
 
-/// A player, who keeps a plan and remembers where it has been while it wins without depths.
+impl Choice {
+    fn looked_up(moves: &[(Move, Value)], basis: Basis) -> Choice {
+        let exact = |&(mv, value)| (mv, Appraisal::Exact(value));
+        Choice {
+            moves: moves.iter().map(exact).collect(),
+            basis,
+            depth: 1,
+            nodes: moves.len() as u64,
+        }
+    }
+
+    fn put_first(&mut self, best: Move) {
+        self.moves.sort_by_key(|&(mv, _)| mv != best);
+    }
+
+    /// The moves that have this outcome, in order.
+    fn with_outcome(&self, outcome: Outcome) -> Vec<Move> {
+        let has_it = |own| matches!(own, Appraisal::Exact(value) if value.outcome() == outcome);
+        let moves = self.moves.iter().filter(|&&(_, own)| has_it(own));
+        moves.map(|&(mv, _)| mv).collect()
+    }
+}
+
+/// A player, who keeps a roadmap and remembers where it has been while it wins without distances.
 #[derive(Debug, Default)]
 pub struct Player {
-    visits: HashMap<Position, u32>,
-    plan: Roadmap,
+    visits: FxHashMap<Arrangement, u32>,
+    roadmap: Roadmap,
+    /// A position with a capture pending, and the capture that was proved with its mill.
+    promised: Option<(Position, (Move, Value))>,
 }
 
 impl Player {
@@ -64,107 +96,183 @@ impl Player {
         history: &[Position],
         mut allowance: Allowance,
     ) -> Choice {
-        let ranked = tablebase.best_moves(position).and_then(|answer| {
-            Ranking::of(tablebase, position, &answer).map(|ranked| (answer, ranked))
-        });
-        let (answer, ranked) = match ranked {
-            Ok(found) => found,
-            Err(error) => return search(tablebase, position, error, allowance),
-        };
-        let moves = ranked
-            .moves
-            .iter()
-            .map(|&(mv, value)| (mv, Appraisal::Exact(value)));
-        let mut choice = Choice {
-            moves: moves.collect(),
-            basis: Basis::Perfect(answer.source(), ranked.shares.first().copied()),
-            depth: 1,
-            nodes: ranked.moves.len() as u64,
-        };
-        if lacks_depths(&answer) {
-            choice.basis = Basis::NoDepths(answer.source());
-            let moves = self.candidates(tablebase, position, &answer, history, &mut allowance);
-            let blind = Lookahead {
-                probe: &|_, _| None,
-                stop: allowance.stop,
-                depth: DEPTH_WITHOUT_DEPTHS,
-                nodes: allowance.nodes,
-                ranked: 1,
-            };
-            let found = blind.run(position, &moves);
-            let best = found.moves[0].0;
-            choice.moves.sort_by_key(|&(mv, _)| mv != best);
-            (choice.depth, choice.nodes) = (found.depth, found.nodes);
-            if answer.value().outcome() == Outcome::Win {
-                *self
-                    .visits
-                    .entry(position.play_unchecked(best))
-                    .or_default() += 1;
-            }
-        }
-        choice
+        self.consult(tablebase, position, history, &mut allowance)
+            .unwrap_or_else(|error| look_ahead(&[tablebase], position, error, &mut allowance))
     }
 
-    /// The moves that keep the outcome. In a win, those of a plan; failing that, those that lead
-    /// where the game has been least often, so that no cycle goes on for ever.
-    fn candidates(
+    /// Chooses a move that is known to keep the outcome, or says why the tablebase knows none.
+    pub fn consult(
+        &mut self,
+        tablebase: &Tablebase,
+        position: &Position,
+        history: &[Position],
+        allowance: &mut Allowance,
+    ) -> Result<Choice> {
+        let promised = self.promised.filter(|(at, _)| at == position);
+        let proved = match promised {
+            Some((_, capture)) => Some(capture),
+            None => proved_move(tablebase, position)?,
+        };
+        // Any winning placement will do, and the other moves would take far longer to value.
+        let suffices =
+            |&(_, value): &(Move, Value)| value.outcome() == Outcome::Win && allowance.ranked == 1;
+        let answer = match proved.filter(suffices) {
+            Some(winning) => return Ok(self.settle_for(position, winning)),
+            None => tablebase.best_moves(position),
+        };
+        let answer = match (answer, proved) {
+            (Err(error), Some(keeping)) if error.kind() == ErrorKind::Unproved => {
+                return Ok(self.settle_for(position, keeping));
+            }
+            (answer, _) => answer?,
+        };
+        self.choose_among(tablebase, position, &answer, history, allowance)
+    }
+
+    /// Plays the one move that a search has proved, and remembers its capture: a client may ask
+    /// for that apart, when there is no time to value the others.
+    fn settle_for(&mut self, position: &Position, (mv, value): (Move, Value)) -> Choice {
+        let step = mv.without_capture();
+        let pending = step.and_then(|step| position.play_action(step, Notation::Grid).ok());
+        self.promised = pending.zip(mv.capture().map(|man| (Move::take(man), value)));
+        Choice::looked_up(&[(mv, value)], Basis::Perfect(Source::Search, None))
+    }
+
+    fn choose_among(
         &mut self,
         tablebase: &Tablebase,
         position: &Position,
         answer: &Answer,
         history: &[Position],
         allowance: &mut Allowance,
-    ) -> Vec<Move> {
-        let outcome = answer.value().outcome();
-        let keeping = (answer.moves().iter()).filter(|(_, value)| value.outcome() == outcome);
-        let moves: Vec<Move> = keeping.map(|&(mv, _)| mv).collect();
-        if outcome != Outcome::Win {
-            return moves;
+    ) -> Result<Choice> {
+        let (outcome, source) = (answer.value().outcome(), answer.source());
+        let ranked = Ranking::of(tablebase, position, answer)?;
+        let basis = Basis::Perfect(source, ranked.shares.first().copied());
+        let mut choice = Choice::looked_up(&ranked.moves, basis);
+        if let Some(last) = last_move(position) {
+            // Tables without depths rank it with any other capture.
+            choice.put_first(last);
+            choice.moves[0].1 = Appraisal::Exact(Value::in_plies(1));
+            return Ok(choice);
         }
-        if self.plan.best(position, &moves).is_empty() {
-            self.plan = Roadmap::make(tablebase, position, allowance.nodes, allowance.stop);
+        if lacks_distances(answer) || source == Source::Search && ranked.shares.is_empty() {
+            let mut moves = choice.with_outcome(outcome);
+            if outcome == Outcome::Win {
+                moves = self.promising(tablebase, position, moves, history, allowance);
+            }
+            let blind = Lookahead {
+                probe: &|_, _| None,
+                stop: allowance.stop,
+                depth: DEPTH_AMONG_EQUALS,
+                nodes: allowance.nodes,
+                ranked: 1,
+            };
+            let found = blind.run(position, &moves);
+            (choice.depth, choice.nodes) = (found.depth, found.nodes);
+            if let Some(&(best, _)) = found.moves.first() {
+                choice.put_first(best);
+                if best.is_quiet() && outcome != Outcome::Draw {
+                    choice.basis = Basis::NoDepths(source);
+                }
+            }
+        }
+        let winning = choice.with_outcome(Outcome::Win);
+        let clear = repetition::first_clear(tablebase, position, &winning, history, allowance.stop);
+        if let Some(detour) = clear.filter(|&mv| mv != winning[0]) {
+            choice.put_first(detour);
+            choice.basis = Basis::Detour(source);
+        }
+        if let (Basis::NoDepths(_), Some(&best)) = (&choice.basis, winning.first()) {
+            let after = arrangement(&position.play_unchecked(best));
+            *self.visits.entry(after).or_default() += 1;
+        }
+        Ok(choice)
+    }
+
+    /// Of the `winning` moves, those on a roadmap; failing that, those that lead where the game
+    /// has been least often, so that no cycle goes on for ever.
+    fn promising(
+        &mut self,
+        tablebase: &Tablebase,
+        position: &Position,
+        winning: Vec<Move>,
+        history: &[Position],
+        allowance: &mut Allowance,
+    ) -> Vec<Move> {
+        if self.roadmap.best(position, &winning).is_empty() {
+            self.roadmap = Roadmap::make(tablebase, position, allowance.nodes, allowance.stop);
         }
         let staleness = |mv: Move| {
-            let after = position.play_unchecked(mv);
-            let played = history.iter().filter(|&&earlier| earlier == after).count() as u32;
-            played + self.visits.get(&after).unwrap_or(&0)
+            let after = arrangement(&position.play_unchecked(mv));
+            let played = history.iter().filter(|&at| arrangement(at) == after);
+            played.count() as u32 + self.visits.get(&after).unwrap_or(&0)
         };
-        let mut planned = self.plan.best(position, &moves);
+        let mut planned = self.roadmap.best(position, &winning);
         planned.retain(|&mv| staleness(mv) < MOST_PLANNED_VISITS);
         if !planned.is_empty() {
             return planned;
         }
-        let least = moves.iter().map(|&mv| staleness(mv)).min();
-        let fresh = moves.into_iter().filter(|&mv| Some(staleness(mv)) == least);
+        let least = winning.iter().map(|&mv| staleness(mv)).min();
+        let fresh = winning
+            .into_iter()
+            .filter(|&mv| Some(staleness(mv)) == least);
         fresh.collect()
     }
 }
 
-/// Whether no move can be shown to be the quickest win or the slowest loss.
-fn lacks_depths(answer: &Answer) -> bool {
+/// A move that wins the game at once.
+pub fn last_move(position: &Position) -> Option<Move> {
+    let is_lost = |end: Value| end.outcome() == Outcome::Loss;
+    let mut moves: Vec<Move> = position.legal_moves().collect();
+    moves.retain(|&mv| position.play_unchecked(mv).game_over().is_some_and(is_lost));
+    moves.into_iter().min_by_key(Move::to_string)
+}
+
+/// Where the moves need a search across the placing phase, one that keeps the outcome. Of pending
+/// captures, only one that wins is found.
+fn proved_move(tablebase: &Tablebase, position: &Position) -> Result<Option<(Move, Value)>> {
+    let after = |mv| position.play_unchecked(mv);
+    let is_searched = |mv| matches!(tablebase.source(&after(mv)), Ok(Source::Search));
+    if !position.legal_moves().any(is_searched) {
+        return Ok(None);
+    }
+    if !position.capture_pending() {
+        return tablebase.best_move(position);
+    }
+    for capture in position.legal_moves() {
+        let value = tablebase.probe(&after(capture))?.before(capture);
+        if value.outcome() == Outcome::Win {
+            return Ok(Some((capture, value)));
+        }
+    }
+    Ok(None)
+}
+
+/// Whether no move can be shown to be the quickest win or the slowest loss, by either distance.
+fn lacks_distances(answer: &Answer) -> bool {
     let Some(&(_, best)) = answer.moves().first() else {
         return false;
     };
-    let is_exact = best == Value::in_plies(1) || best == answer.value() && best.plies().is_some();
-    best != Value::DRAW && !is_exact
+    let own = answer.value();
+    let by_depth = best.plies().is_some() && best.plies() == own.plies();
+    let by_quiet = best.quiet().is_some() && best.quiet() == own.quiet();
+    best != Value::DRAW && !by_depth && !by_quiet
 }
 
-fn search(
-    tablebase: &Tablebase,
+/// Chooses a move by a short search, after `error` from the tables.
+///
+/// A line ends where one of `tablebases`, asked in order, knows the position under its own rules.
+pub fn look_ahead(
+    tablebases: &[&Tablebase],
     position: &Position,
     error: Error,
-    allowance: Allowance,
+    allowance: &mut Allowance,
 ) -> Choice {
     let is_sound = matches!(error, Error::Missing { .. });
     let probe = |position: &Position, ply: u16| {
-        let lookup = is_sound.then(|| tablebase.outcome(position).ok())??;
-        let outcome = match lookup {
-            Lookup::NotCovered => return None,
-            // The move to be played gets its depth, and the search that a ban needs.
-            _ if ply == 1 => return tablebase.probe(position).ok(),
-            lookup => lookup.known()?,
-        };
-        Some(Value::without_depth(outcome))
+        let mut usable = tablebases.iter().filter(|_| is_sound);
+        usable.find_map(|tablebase| value_in(tablebase, position, ply))
     };
     let search = Lookahead {
         probe: &probe,
@@ -179,5 +287,19 @@ fn search(
         basis: Basis::Searched(error),
         depth: found.depth,
         nodes: found.nodes,
+    }
+}
+
+/// What a tablebase says at once of a position that lies `ply` plies ahead.
+fn value_in(tablebase: &Tablebase, position: &Position, ply: u16) -> Option<Value> {
+    let position = match position.rules() == tablebase.rules() {
+        true => *position,
+        false => position.to_builder(tablebase.rules()).build().ok()?,
+    };
+    match tablebase.outcome(&position).ok()? {
+        Lookup::NotCovered => None,
+        // The move to be played gets its distance, and the search that a ban needs.
+        _ if ply == 1 => tablebase.probe(&position).ok(),
+        lookup => lookup.known().map(Value::without_depth),
     }
 }

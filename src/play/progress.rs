@@ -41,7 +41,7 @@ struct Neighbourhood {
 /// The position after a move, unless the move is progress in itself.
 fn after_quiet(position: &Position, mv: Move) -> Option<Position> {
     let after = position.play_unchecked(mv);
-    let is_quiet = mv.from().is_some() && mv.capture().is_none() && after.game_over().is_none();
+    let is_quiet = mv.is_quiet() && after.game_over().is_none();
     is_quiet.then(|| after.canonical())
 }
 

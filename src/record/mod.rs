@@ -18,7 +18,6 @@ mod write;
 
 pub use encoding::{ENCODING_BYTES, encoding_of};
 pub use game::{Game, Note, Ply};
-pub(super) use main_line::lift_for_sanmill;
 pub use split::{MAX_GAME_TOKENS, MAX_NESTING};
 pub(super) use token::GLYPHS;
 pub use variant::rules_named;

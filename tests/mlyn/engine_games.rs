@@ -4,12 +4,14 @@ use std::io::{BufRead, BufReader, Lines, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
 
-use mlyn::{Move, Notation, Outcome, Position, Side, Tablebase};
+use mlyn::{Move, Notation, Outcome, Position, Rules, Side, Tablebase};
 use rand::SeedableRng;
 use rand::seq::IteratorRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::common::{command, copy_of_small_db, mlyn, position, small_db, small_tablebase};
+use crate::common::{
+    command, copy_of_small_db, generated, mlyn, position, small_db, small_tablebase,
+};
 
 /// A running engine.
 pub struct Session {
@@ -184,11 +186,11 @@ fn without_depths_it_says_so_and_still_wins() {
 }
 
 #[test]
-fn outside_the_tables_it_searches_into_them() {
+fn with_no_time_for_proofs_it_looks_ahead_into_the_tables() {
     let variant = "nine-no-flying";
     let db = copy_of_small_db(variant, |file| file.contains("-0-0."));
     let tablebase = small_tablebase(variant);
-    let mut session = Session::start(db.path(), &["--variant", variant]);
+    let mut session = Session::start(db.path(), &["--variant", variant, "--search-time", "0"]);
     for start in starts(
         variant,
         "--table 3-3-1-1 --table 2-2-2-2 --outcome win --plies 9.. --sample 4",
@@ -201,4 +203,112 @@ fn outside_the_tables_it_searches_into_them() {
         );
         assert_eq!(winner(&played), Some(start.turn()), "{start}");
     }
+}
+
+/// The endgames of four men with quiet distances, under the rules of these options.
+pub fn quiet_endgames(rules: &str) -> std::path::PathBuf {
+    generated(&format!("{rules} --up-to 4 --distance capture"))
+}
+
+pub const SANMILLS_MORABARABA: &str =
+    "--variant morabaraba --clock 100 --endgame-clock 10 --no-return sanmill";
+
+#[test]
+fn from_quiet_endgames_alone_it_wins_across_the_placing_phase() {
+    for variant in ["nine-no-flying", "morabaraba"] {
+        let db = quiet_endgames(&format!("--variant {variant}"));
+        let tablebase = small_tablebase(variant);
+        let mut session = Session::start(&db, &["--variant", variant]);
+        session.ask("setoption name MoveTimeMs value 0\nisready", "readyok");
+        let placing = "--table 2-2-2-2 --table 1-2-3-2 --outcome win --plies 7.. --sample 3";
+        let sliding = "--up-to 4 --outcome win --deepest --sample 1";
+        for start in [starts(variant, placing), starts(variant, sliding)].concat() {
+            let played = play(&mut session, start, 300, best_defence(&tablebase));
+            assert_eq!(winner(&played), Some(start.turn()), "{start}");
+            let is_placing = start.hand(start.turn()) > 0;
+            assert_eq!(played.said.contains("string search: "), is_placing);
+            assert!(!played.said.contains("short search") && !played.said.contains(".depth"));
+        }
+    }
+}
+
+#[test]
+fn under_a_clock_it_wins_with_the_last_ply_that_is_left() {
+    let rules = (Rules::MORABARABA.with_setting("no-return", "sanmill"))
+        .and_then(|rules| rules.with_clock(Some(100))?.with_endgame_clock(Some(10)))
+        .unwrap();
+    let db = quiet_endgames(SANMILLS_MORABARABA);
+    let tablebase = Tablebase::open(&db, rules).unwrap();
+    let mut session = Session::start(&db, &SANMILLS_MORABARABA.split(' ').collect::<Vec<_>>());
+    let mut tight = 0;
+    for plain in starts(
+        "morabaraba",
+        "--up-to 4 --outcome win --plies 5..9 --sample 8",
+    ) {
+        let fresh = plain.to_builder(rules).build().unwrap();
+        let Some(quiet @ 1..) = tablebase.probe(&fresh).unwrap().quiet() else {
+            continue;
+        };
+        let start = fresh.with_count(u16::from(fresh.clock_limit().unwrap()) - 1 - quiet);
+        let played = play(&mut session, start, 100, best_defence(&tablebase));
+        assert_eq!(winner(&played), Some(start.turn()), "{start}");
+        assert!(!played.said.contains("warning"), "{}", played.said);
+        let late = start.with_count(start.count() + 1).fen();
+        let said = session.ask(&format!("position fen {late}\ngo"), "bestmove");
+        assert!(said.concat().contains("a draw"), "{said:?}");
+        tight += 1;
+    }
+    assert!(tight >= 5, "{tight}");
+}
+
+/// Shuffles that bring the game back to `start` twice, through the position after `first`.
+fn shuffles(start: &Position, first: Move) -> Option<String> {
+    let back = |mv: Move| Some(Move::slide(mv.to()?, mv.from()?));
+    start.play(first).ok()?.legal_moves().find_map(|reply| {
+        let cycle = [first, reply, back(first)?, back(reply)?];
+        let end = cycle.iter().try_fold(*start, |at, &mv| at.play(mv)).ok()?;
+        let text = cycle.map(|mv| mv.to_string()).join(" ");
+        (end == *start).then(|| format!("{text} {text}"))
+    })
+}
+
+#[test]
+fn in_a_win_it_steers_clear_of_a_third_repetition() {
+    let variant = "nine-no-flying";
+    let tablebase = small_tablebase(variant);
+    let mut session = Session::start(&small_db(variant), &["--variant", variant]);
+    let mut detours = 0;
+    for start in starts(variant, "--table 4-3 --outcome win --plies 9.. --sample 60") {
+        let answer = tablebase.best_moves(&start).unwrap();
+        let wins: Vec<_> = (answer.moves().iter())
+            .filter(|(_, value)| value.outcome() == Outcome::Win)
+            .collect();
+        let quickest = wins[0].0;
+        let Some(moves) = shuffles(&start, quickest) else {
+            continue;
+        };
+        let mut best_under = |rule: bool| {
+            let script = format!(
+                "setoption name ThreefoldRepetitionRule value {rule}\n\
+                 position fen {start} moves {moves}\ngo"
+            );
+            let said = session.ask(&script, "bestmove").concat();
+            let action: Move = said.rsplit(' ').next().unwrap().parse().unwrap();
+            (action, said.contains("avoids a third repetition"))
+        };
+        assert_eq!(best_under(false), (quickest, false));
+        let (action, says_so) = best_under(true);
+        assert!(
+            wins.iter()
+                .any(|(mv, _)| mv.without_capture() == Some(action))
+        );
+        assert_eq!(says_so, action != quickest);
+        // An equally quick win starts afresh, and is never given up for the repetition.
+        assert!(
+            says_so || wins.get(1).is_none_or(|second| second.1 != wins[0].1),
+            "{start}"
+        );
+        detours += u32::from(says_so);
+    }
+    assert!(detours >= 3, "{detours}");
 }

@@ -1,6 +1,6 @@
 //! The engine's commands, options and answers to bad lines.
 
-use mlyn::engine::{Client, Command, Engine, MAX_LINE_BYTES};
+use mlyn::engine::{Client, Engine, MAX_LINE_BYTES, Request};
 use mlyn::{Notation, Rules};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -9,11 +9,11 @@ use serde_json::{Value as Json, json};
 use crate::common::{copy_of_small_db, mlyn, mlyn_with_input, scratch, small_db};
 use crate::engine_games::Session;
 
-const WIN_IN_ONE: &str = "position fen a1,d1,g4 b2,c3,d3 w";
-const STRICT: &str = "setoption name StrictFailurePolicy value true";
+pub const WIN_IN_ONE: &str = "position fen a1,d1,g4 b2,c3,d3 w";
+pub const STRICT: &str = "setoption name StrictFailurePolicy value true";
 
 /// The engine's answers to a script. Five men a side keep it out of the books.
-fn answers(script: impl AsRef<[u8]>) -> String {
+pub fn answers(script: impl AsRef<[u8]>) -> String {
     mlyn_with_input(
         &small_db("nine"),
         &["engine", "--men", "5"],
@@ -23,19 +23,19 @@ fn answers(script: impl AsRef<[u8]>) -> String {
     .stdout
 }
 
-fn options(settings: &str) -> String {
+pub fn options(settings: &str) -> String {
     let set = |setting: &str| format!("setoption name {}\n", setting.replace('=', " value "));
     settings.split_whitespace().map(set).collect()
 }
 
 #[track_caller]
-fn assert_has(text: &str, parts: &[&str]) {
+pub fn assert_has(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no {part:?} in {text}");
     }
 }
 
-fn objects(text: &str, tag: &str) -> Vec<Json> {
+pub fn objects(text: &str, tag: &str) -> Vec<Json> {
     let prefix = format!("info string {tag} ");
     let found = text.lines().filter_map(|line| line.strip_prefix(&prefix));
     found
@@ -64,41 +64,6 @@ fn the_handshake_is_quiet_and_every_declared_default_is_accepted() {
             .all(|line| line.starts_with("info string warning"))
     );
     mlyn(scratch().path(), &["engine", "--json"]).fails(2, &["--json"]);
-}
-
-#[test]
-fn sanmills_presets_select_our_variants_with_a_warning_for_each_difference() {
-    let twelve = "PiecesCount=12 HasDiagonalLines=true";
-    let morabaraba = format!(
-        "{twelve} BoardFullAction=4 EndgameNMoveRule=10 RestrictRepeatedMillsFormation=true"
-    );
-    for (settings, variant, differences) in [
-        ("PiecesCount=9", "nine", [false, false]),
-        (
-            "piecescount=10 MayMoveInPlacingPhase=TRUE",
-            "lasker",
-            [false, false],
-        ),
-        (twelve, "twelve", [true, false]),
-        (&morabaraba, "morabaraba", [false, true]),
-    ] {
-        let probe = "position fen a1,d1,g4,a7,d7 b2,c3,d3,f6,e5 w\ngo depth 1";
-        let text = answers(format!("{}isready\n{probe}", options(settings)));
-        let (before, after) = text.split_once("readyok").unwrap();
-        assert_has(before, &["no move limit", "no repetition rule"]);
-        assert_eq!(
-            ["full board", "lifts the ban"].map(|part| before.contains(part)),
-            differences
-        );
-        assert!(
-            !after.contains("warning") && !text.contains("refused"),
-            "{text}"
-        );
-        assert_has(
-            after,
-            &[&format!("--variant {variant} --table"), "bestmove "],
-        );
-    }
 }
 
 #[test]
@@ -369,10 +334,10 @@ proptest! {
         ), 0..12),
     ) {
         let db = scratch();
-        let mut engine = Engine::new(db.path().into(), Rules::NINE, Notation::Grid).unwrap();
+        let mut engine = Engine::new(db.path().into(), Rules::NINE, Notation::Grid, Default::default()).unwrap();
         for (head, words) in script {
             let (line, mut client) = (format!("{head} {}", words.join(" ")), Impatient(Vec::new()));
-            prop_assert!(engine.respond(Command::parse(line.as_bytes()), &mut client));
+            prop_assert!(engine.respond(Request::parse(line.as_bytes()), &mut client));
             let moves = client.0.iter().filter(|line| line.contains("bestmove")).count();
             prop_assert_eq!(moves, usize::from(head == "go"));
         }

@@ -8,6 +8,8 @@ mod distances;
 mod drawing;
 mod engine_games;
 mod engine_protocol;
+mod engine_sanmill;
+mod engine_tables;
 mod faults;
 mod find;
 mod format_1;

@@ -1,67 +1,19 @@
-//! Sanmill's FEN, read in all its forms and written in the current one.
+//! Reading a FEN in any of its forms.
 
-use super::fields::{read_men_count, read_turn, turn_letter};
-use super::quote::{foreign_character, is_not, quote};
-use super::{Move, Notation, Point, Position, Rules, Side};
+use super::nodes::{NODE_MARKER, point_of_node};
+use super::notes::{FenNotes, steps_before};
+use crate::game::fields::{read_men_count, read_turn};
+use crate::game::moves::Move;
+use crate::game::notation::Notation;
+use crate::game::point::{Point, Side};
+use crate::game::position::Position;
+use crate::game::quote::{foreign_character, is_not, quote};
+use crate::game::rules::Rules;
 
 const FULL_FORM_FIELDS: usize = 17;
-const NODE_MARKER: &str = "ids:nodes";
-
-/// Sanmill numbers the inner ring first, and starts each ring at its top middle.
-const fn point_of_node(node: u8) -> Point {
-    Point((2 - node / 8) * 8 + (node + 1) % 8)
-}
-
-const fn node_of_point(point: Point) -> u8 {
-    (2 - point.0 / 8) * 8 + (point.0 + 7) % 8
-}
-
-impl Position {
-    /// The position as a Sanmill FEN. Its move number is the least that the hands allow.
-    pub fn fen(&self) -> String {
-        let symbol = |node| match self.men.map(|men| men & point_of_node(node).mask() != 0) {
-            [true, _] => 'O',
-            [_, true] => '@',
-            _ => '*',
-        };
-        let rings = [0, 8, 16].map(|first| (first..first + 8).map(symbol).collect::<String>());
-        let each_side = |field: &dyn Fn(Side) -> String| Side::BOTH.map(field).join(" ");
-        let node = |point: Option<Point>| point.map_or(-1, |point| i32::from(node_of_point(point)));
-        format!(
-            "{} {} {} {} {} {} 0 {} {} {NODE_MARKER}",
-            rings.join("/"),
-            turn_letter(self.turn),
-            self.fen_phase_and_action(),
-            each_side(&|side| format!("{} {}", self.men(side).count_ones(), self.hand(side))),
-            each_side(&|side| u8::from(self.pending && side == self.turn).to_string()),
-            each_side(&|side| {
-                // The FEN holds the slide that was played, which is the ban reversed.
-                let ban = self.ban(side);
-                format!(
-                    "{} {}",
-                    node(ban.and_then(Move::to)),
-                    node(ban.and_then(Move::from))
-                )
-            }),
-            self.count,
-            self.rules.men() - self.hand(Side::Black) + 1,
-        )
-    }
-
-    fn fen_phase_and_action(&self) -> &'static str {
-        match (self.hand(self.turn) > 0, self.pending) {
-            _ if self.total_men(self.turn) < 3 => "o r",
-            _ if self.game_over().is_some() => "o ?",
-            (true, true) => "p r",
-            (true, false) => "p p",
-            (false, true) => "m r",
-            (false, false) => "m s",
-        }
-    }
-}
 
 /// Whether the text is meant as a FEN, however malformed.
-pub(super) fn is_fen(text: &str) -> bool {
+pub fn is_fen(text: &str) -> bool {
     let first = text.split_whitespace().next().unwrap_or("");
     first.contains(['*', '@'])
         || first.matches('/').count() == 2 && !first.contains(char::is_numeric)
@@ -73,7 +25,7 @@ struct Fen<'a> {
     tokens: &'a [&'a str],
 }
 
-pub(super) fn read(rules: Rules, text: &str, notation: Notation) -> Result<Position, String> {
+pub fn read(rules: Rules, text: &str, notation: Notation) -> Result<(Position, FenNotes), String> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let count = words
         .iter()
@@ -98,10 +50,18 @@ pub(super) fn read(rules: Rules, text: &str, notation: Notation) -> Result<Posit
     fen.check_rest()?;
     let count = fen.field(fields.len() - 1, "quiet moves", read_natural)?;
     draft.count = count.try_into().unwrap_or(u16::MAX);
-    let over = fen.field(3, "phase", |field| read_letter(field, "pmorn"))? == 'o';
+    let move_number = fen.field(fields.len(), "move number", read_natural)?;
+    let phase = fen.field(3, "phase", |field| read_letter(field, "pmorn"))?;
+    let notes = FenNotes {
+        quiet: count,
+        steps: steps_before(move_number, draft.turn),
+        last_mills: fen.last_mills()?,
+        has_placed: phase != 'm',
+        is_over: phase == 'o',
+    };
     let removing = fen.field(4, "action", |field| read_letter(field, "psr?"))? == 'r';
     let removals = fen.removals(draft.turn)?;
-    if !over {
+    if !notes.is_over {
         draft.pending = check_removals(removals, draft.turn, removing)?;
     } else if draft.total_men(!draft.turn) < 3 {
         // After the last capture Sanmill may still name the winner; here the loser is to move.
@@ -110,7 +70,7 @@ pub(super) fn read(rules: Rules, text: &str, notation: Notation) -> Result<Posit
     let position = draft
         .checked(&[], notation)
         .map_err(|cause| format!("position: {cause}"))?;
-    fen.with_bans(position)
+    Ok((with_bans(position, &notes), notes))
 }
 
 impl Fen<'_> {
@@ -151,11 +111,9 @@ impl Fen<'_> {
         Ok(removals)
     }
 
-    /// Checks the parts that a position does not keep, and refuses state that only other rules have.
+    /// Refuses state that only other rules have.
     fn check_rest(&self) -> Result<(), String> {
-        let last = self.fields.len();
-        self.field(last, "move number", read_natural)?;
-        if last == FULL_FORM_FIELDS {
+        if self.fields.len() == FULL_FORM_FIELDS {
             self.field(15, "spent mills", |field| match read_natural(field)? {
                 0 => Ok(()),
                 _ => Err("the one-use-mill rule is not supported; this field must be 0".into()),
@@ -164,34 +122,40 @@ impl Fen<'_> {
         self.tokens.iter().try_for_each(|token| check_token(token))
     }
 
-    /// Adds the bans that the last mill-closing moves give, where they could bite.
-    fn with_bans(&self, mut position: Position) -> Result<Position, String> {
+    /// The from and to of each side's last step that closed a mill.
+    fn last_mills(&self) -> Result<[[Option<Point>; 2]; 2], String> {
         if self.fields.len() < 16 {
-            return Ok(position);
+            return Ok([[None; 2]; 2]);
         }
-        let marked = self
-            .tokens
-            .iter()
-            .any(|token| token.eq_ignore_ascii_case(NODE_MARKER));
-        for (number, side) in [(11, Side::White), (13, Side::Black)] {
+        let marked = (self.tokens.iter()).any(|token| token.eq_ignore_ascii_case(NODE_MARKER));
+        let node = |number, side: Side| {
             let name = format!("{side}'s last mill");
-            let from = self.field(number, &name, |field| read_node(field, marked))?;
-            let to = self.field(number + 1, &name, |field| read_node(field, marked))?;
-            let Some((from, to)) = from.zip(to) else {
-                continue;
-            };
-            let mut banned = position;
-            if banned
-                .add_ban(Move::slide(to, from), Notation::Grid)
-                .is_ok()
-                && position.men(side) & to.mask() != 0
-                && banned.ban_can_bite(side)
-            {
-                position = banned;
-            }
-        }
-        Ok(position)
+            self.field(number, &name, |field| read_node(field, marked))
+        };
+        Ok([
+            [node(11, Side::White)?, node(12, Side::White)?],
+            [node(13, Side::Black)?, node(14, Side::Black)?],
+        ])
     }
+}
+
+/// Adds the bans that the last mill-closing moves give, where they could bite.
+fn with_bans(mut position: Position, notes: &FenNotes) -> Position {
+    for side in Side::BOTH {
+        let [Some(from), Some(to)] = notes.last_mills[side as usize] else {
+            continue;
+        };
+        let mut banned = position;
+        if banned
+            .add_ban(Move::slide(to, from), Notation::Grid)
+            .is_ok()
+            && position.men(side) & to.mask() != 0
+            && banned.ban_can_bite(side)
+        {
+            position = banned;
+        }
+    }
+    position
 }
 
 fn read_board(field: &str, placing: bool) -> Result<[u32; 2], String> {
