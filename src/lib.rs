@@ -21,7 +21,7 @@
 //! | `mmap` | memory-mapped tables, in place of plain reads |
 //! | `zstd` | a faster decoder, which needs a C compiler |
 //! | `generate` | the solver, as `mlyn::generate` |
-//! | `cli` | the `mlyn` command |
+//! | `cli` | the `mlyn` command, also as `mlyn::run_command` |
 //!
 //! All are on by default. An engine that only probes needs none of them.
 
@@ -66,6 +66,8 @@ pub mod verify;
 
 #[cfg(feature = "generate")]
 pub use build::{Advice, GenerateOptions, Progress, Summary, generate};
+#[cfg(feature = "cli")]
+pub use cli::run as run_command;
 pub use error::{Error, ErrorKind, Result};
 pub use game::{
     Distance, Ending, FullBoard, Move, Moves, NoReturn, Notation, Outcome, Point, Position,

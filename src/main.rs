@@ -3,5 +3,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    ExitCode::from(mlyn::cli::run(std::env::args_os()))
+    ExitCode::from(mlyn::run_command(std::env::args_os()))
 }

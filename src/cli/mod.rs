@@ -95,6 +95,9 @@ struct Arguments {
 }
 
 /// Runs the command line `args`, whose first is the program's name, and returns the exit code.
+///
+/// It is the whole of the `mlyn` program: it uses the standard streams, and may take over Ctrl-C
+/// for the rest of the process's life.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let args = args.into_iter().map(|arg| shield_position(arg.into()));
     let arguments = match Arguments::try_parse_from(args) {

@@ -14,6 +14,7 @@ mod point;
 mod point_text;
 mod position;
 mod position_text;
+mod quiet;
 mod quote;
 mod rule_names;
 mod rule_options;

@@ -34,14 +34,12 @@ pub fn verdict(turn: Side, value: Value) -> String {
 
 /// The quiet distance of a position of this value, where its tables or the rules alone give it.
 pub fn quiet_of(position: &Position, value: Value) -> Option<u16> {
-    let must_exit = value.outcome() != Outcome::Draw && !position.legal_moves().any(Move::is_quiet);
-    value.quiet().or(must_exit.then_some(0))
+    value.quiet_of(position)
 }
 
 /// The quiet distance of a move of this value, where the tables or the rules alone give it.
 pub fn quiet_of_move(mv: Move, value: Value) -> Option<u16> {
-    let is_exit = value.outcome() != Outcome::Draw && !mv.is_quiet();
-    value.quiet().or(is_exit.then_some(0))
+    value.quiet_of_move(mv)
 }
 
 /// The value that a position of this `value` has at a count of 0, if the count alone draws it.

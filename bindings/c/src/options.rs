@@ -2,7 +2,7 @@
 
 use mlyn::{Rules, TablebaseOptions};
 
-use crate::status::Failure;
+use crate::status::{Failure, zeroed};
 
 /// A switch that is left as it is.
 pub const MLYN_DEFAULT: u8 = 0;
@@ -43,10 +43,7 @@ impl MlynOptions {
     }
 
     pub(crate) fn settings(&self) -> Result<TablebaseOptions, Failure> {
-        if self.reserved.iter().any(|&byte| byte != 0) {
-            let cause = "options.reserved is not zero; zero the struct before setting its fields";
-            return Err(Failure::input(cause.into()));
-        }
+        zeroed("options", &self.reserved)?;
         let settings = TablebaseOptions::new().books(switch("books", self.books, true)?);
         Ok(match self.cache_bytes {
             0 => settings,

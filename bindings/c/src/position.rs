@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use mlyn::{Move, Point, Position, Rules, Side};
+use mlyn::{Move, Point, Position, PositionBuilder, Rules, Side};
 
 use crate::status::{Failure, MlynError, MlynStatus, guard, required};
 use crate::tablebase::MlynTablebase;
@@ -28,7 +28,7 @@ pub struct MlynBan {
     pub to: u8,
 }
 
-/// A position. A zeroed one has no men, no bans and White to move.
+/// A position under rules with no clock. A zeroed one has no men, no bans and White to move.
 #[repr(C)]
 pub struct MlynPosition {
     /// The masks of White's and Black's men on the board.
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn mlyn_parse_position(
     error: Option<&mut MaybeUninit<MlynError>>,
 ) -> MlynStatus {
     guard(error, || {
-        let rules = required("tablebase", tablebase)?.0.rules();
+        let rules = required("tablebase", tablebase)?.rules_without_count()?;
         // SAFETY: the caller promises a string, and it is not kept beyond the call.
         let text = text::utf8("text", unsafe { text::read("text", text) }?)?;
         required("position", position)?.write(Position::parse(rules, text)?.into());
@@ -75,40 +75,42 @@ pub extern "C" fn mlyn_play(
     error: Option<&mut MaybeUninit<MlynError>>,
 ) -> MlynStatus {
     guard(error, || {
-        let rules = required("tablebase", tablebase)?.0.rules();
+        let rules = required("tablebase", tablebase)?.rules_without_count()?;
         let position = required("position", position)?;
-        let capture = point("capture", capture)?;
-        let mv = match (point("from", from)?, point("to", to)?, capture) {
-            (Some(from), Some(to), _) => Move::slide(from, to),
-            (None, Some(to), _) => Move::place(to),
-            (None, None, Some(capture)) => Move::take(capture),
-            (_, None, _) => {
-                let cause = "to is MLYN_NO_POINT, which is only for a lone capture";
-                return Err(Failure::input(cause.into()));
-            }
-        };
-        let mv = capture.map_or(mv, |capture| mv.with_capture(capture));
-        *position = position.checked(rules)?.play(mv)?.into();
+        let mv = move_of(from, to, capture)?;
+        *position = position.parts(rules)?.build()?.play(mv)?.into();
         Ok(())
     })
 }
 
+/// The move with these points.
+pub(crate) fn move_of(from: u8, to: u8, capture: u8) -> Result<Move, Failure> {
+    let capture = point("capture", capture)?;
+    let mv = match (point("from", from)?, point("to", to)?, capture) {
+        (Some(from), Some(to), _) => Move::slide(from, to),
+        (None, Some(to), _) => Move::place(to),
+        (None, None, Some(capture)) => Move::take(capture),
+        (_, None, _) => {
+            let cause = "to is MLYN_NO_POINT, which is only for a lone capture";
+            return Err(Failure::input(cause.into()));
+        }
+    };
+    Ok(capture.map_or(mv, |capture| mv.with_capture(capture)))
+}
+
 impl MlynPosition {
-    /// The library's position, if the rules allow this one.
+    /// Its fields, which the rules have yet to check.
     #[inline]
-    pub(crate) fn checked(&self, rules: Rules) -> Result<Position, Failure> {
-        let turn = if flag("turn", self.turn)? {
-            Side::Black
-        } else {
-            Side::White
-        };
-        let pending = flag("capture_pending", self.capture_pending)?;
-        let bans: &[Move] = match [self.ban(Side::White)?, self.ban(Side::Black)?] {
-            [Some(white), Some(black)] => &[white, black],
-            [Some(ban), None] | [None, Some(ban)] => &[ban],
-            [None, None] => &[],
-        };
-        Position::from_masks(rules, self.men, self.hands, turn, bans, pending).map_err(Into::into)
+    pub(crate) fn parts(&self, rules: Rules) -> Result<PositionBuilder, Failure> {
+        let mut parts = Position::builder(rules)
+            .turn(Side::BOTH[usize::from(flag("turn", self.turn)?)])
+            .capture_pending(flag("capture_pending", self.capture_pending)?);
+        for side in Side::BOTH {
+            parts = (parts.men(side, self.men[side as usize]))
+                .hand(side, self.hands[side as usize])
+                .ban(side, self.ban(side)?);
+        }
+        Ok(parts)
     }
 
     #[inline]

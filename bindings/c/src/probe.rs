@@ -1,4 +1,4 @@
-//! The three probes.
+//! The three probes of an `MlynPosition`.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -21,7 +21,7 @@ pub const MLYN_DRAW: MlynOutcome = 0;
 /// The side to move can force a win.
 pub const MLYN_WIN: MlynOutcome = 1;
 
-/// Stands for the plies of a draw, and for those of a table without its `.depth` file.
+/// Stands for a distance of a draw, and for one that the tables do not hold.
 pub const MLYN_NO_PLIES: i32 = -1;
 
 /// No position has more moves: 40 slides and 12 placements, each taking any of 12 men.
@@ -77,23 +77,27 @@ pub extern "C" fn mlyn_probe_outcome(
 ) -> MlynStatus {
     guard(error, || {
         let (tablebase, position) = checked(tablebase, position)?;
-        let outcome = required("outcome", outcome)?;
-        let (status, message) = match tablebase.outcome(&position)? {
-            Lookup::Known(known) => {
-                outcome.write(sign(known));
-                return Ok(());
-            }
-            Lookup::NeedsSearch => (
-                MLYN_NEEDS_SEARCH,
-                "a no-return ban is in force; search on, or call mlyn_probe",
-            ),
-            _ => (
-                MLYN_MISSING,
-                "the position's table is missing; mlyn_probe names it",
-            ),
-        };
-        Err(Failure(status, message.into()))
+        required("outcome", outcome)?.write(bounded_outcome(tablebase, &position)?);
+        Ok(())
     })
+}
+
+#[inline]
+pub(crate) fn bounded_outcome(
+    tablebase: &Tablebase,
+    position: &Position,
+) -> Result<MlynOutcome, Failure> {
+    match tablebase.outcome(position)? {
+        Lookup::Known(known) => Ok(sign(known)),
+        Lookup::NeedsSearch => Err(Failure::new(
+            MLYN_NEEDS_SEARCH,
+            "a no-return ban is in force; search on, or call mlyn_probe",
+        )),
+        _ => Err(Failure::new(
+            MLYN_MISSING,
+            "the position's table is missing; mlyn_probe names it",
+        )),
+    }
 }
 
 /// The outcome and plies for the side to move. Under a no-return ban it searches.
@@ -141,9 +145,9 @@ fn checked<'a>(
     tablebase: Option<&'a MlynTablebase>,
     position: Option<&MlynPosition>,
 ) -> Result<(&'a Tablebase, Position), Failure> {
-    let tablebase = &required("tablebase", tablebase)?.0;
-    let position = required("position", position)?.checked(tablebase.rules())?;
-    Ok((tablebase, position))
+    let tablebase = required("tablebase", tablebase)?;
+    let parts = required("position", position)?.parts(tablebase.rules_without_count()?)?;
+    Ok((&tablebase.0, parts.build()?))
 }
 
 fn sign(outcome: Outcome) -> MlynOutcome {
@@ -164,7 +168,7 @@ impl From<Value> for MlynValue {
 }
 
 impl MlynMove {
-    const UNUSED: MlynMove = MlynMove {
+    pub(crate) const UNUSED: MlynMove = MlynMove {
         from: MLYN_NO_POINT,
         to: MLYN_NO_POINT,
         capture: MLYN_NO_POINT,
@@ -173,7 +177,7 @@ impl MlynMove {
         plies: MLYN_NO_PLIES,
     };
 
-    fn new(mv: Move, MlynValue { outcome, plies }: MlynValue) -> MlynMove {
+    pub(crate) fn new(mv: Move, MlynValue { outcome, plies }: MlynValue) -> MlynMove {
         MlynMove {
             from: number(mv.from()),
             to: number(mv.to()),

@@ -4,14 +4,28 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use mlyn::Tablebase;
+use mlyn::{Rules, Tablebase};
 
 use crate::options::MlynOptions;
-use crate::status::{Failure, MlynError, MlynStatus, guard, required};
+use crate::settings::{self, MlynSetting};
+use crate::status::{Failure, MlynError, MlynError2, MlynStatus, guard, required};
 use crate::text;
 
 /// The tables of one variant, and a cache. Any number of threads may use one at the same time.
 pub struct MlynTablebase(pub(crate) Tablebase);
+
+impl MlynTablebase {
+    /// The rules, for a call whose position has no count, and so would be wrong under a clock.
+    #[inline]
+    pub(crate) fn rules_without_count(&self) -> Result<Rules, Failure> {
+        let rules = self.0.rules();
+        if rules.clock().is_none() && rules.endgame_clock().is_none() {
+            return Ok(rules);
+        }
+        let cause = "these rules have a clock, but an MlynPosition has no count; use MlynPosition2";
+        Err(Failure::input(cause.into()))
+    }
+}
 
 // C cannot check the promise above, so Rust must.
 const _: () = {
@@ -53,16 +67,44 @@ pub unsafe extern "C" fn mlyn_open(
     })
 }
 
+/// `mlyn_open` with any rule switch and any option: `count` settings, which are applied in order.
+///
+/// `settings` may be null if `count` is 0.
+///
+/// # Safety
+///
+/// `settings` has `count` items. Their strings, `db` and `variant` end in NUL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mlyn_open2(
+    db: *const c_char,
+    variant: *const c_char,
+    settings: *const MlynSetting,
+    count: u32,
+    tablebase: Option<&mut MaybeUninit<Box<MlynTablebase>>>,
+    error: Option<&mut MaybeUninit<MlynError2>>,
+) -> MlynStatus {
+    guard(error, || {
+        // SAFETY: the caller promises strings, and they are not kept beyond the call.
+        let (db, variant) = unsafe { (text::read("db", db)?, text::read("variant", variant)?) };
+        let tablebase = required("tablebase", tablebase)?;
+        let variant = Rules::variant(text::utf8("variant", variant)?)?;
+        // SAFETY: the caller promises this many settings, with their strings.
+        let (rules, options) = unsafe { settings::read(variant, settings, count) }?;
+        tablebase.write(Box::new(MlynTablebase(options.open(path(db)?, rules)?)));
+        Ok(())
+    })
+}
+
 /// Frees a handle, which no other thread may be using. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn mlyn_close(tablebase: Option<Box<MlynTablebase>>) {
-    guard(None, || {
+    guard(None::<&mut MaybeUninit<MlynError>>, || {
         drop(tablebase);
         Ok(())
     });
 }
 
-/// Forgets the missing tables, open files and cached pages, so that new tables are found.
+/// Forgets the missing tables, open files, cached pages and proofs, so that new tables are found.
 #[unsafe(no_mangle)]
 pub extern "C" fn mlyn_refresh(
     tablebase: Option<&MlynTablebase>,

@@ -1,5 +1,6 @@
-// What the tests share. Each program takes a database that holds table 3-3 of `nine` and table
-// 5-3 of `morabaraba`.
+// What the tests share. Each program takes a database that holds table 3-3 of `nine`, plain and with
+// an endgame clock of 10, and table 5-3 of `morabaraba`. Inside it, the database `whole` holds the
+// whole of `nine` with three men.
 
 #include <mlyn.h>
 #include <stdio.h>

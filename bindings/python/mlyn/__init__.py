@@ -16,14 +16,15 @@ from ._errors import (
     MissingTableError,
 )
 from ._generate import Summary, generate
-from ._native import POINTS, UNKNOWN, VARIANTS, Position, Rules
-from ._progress import Progress
+from ._native import POINTS, SWITCHES, UNKNOWN, VARIANTS, Position, Rules
+from ._progress import Progress, SearchProgress
 from ._tablebase import Tablebase
 
 __version__ = _native.VERSION
 
 __all__ = [
     "POINTS",
+    "SWITCHES",
     "UNKNOWN",
     "VARIANTS",
     "Answer",
@@ -39,6 +40,7 @@ __all__ = [
     "PositionArrays",
     "Progress",
     "Rules",
+    "SearchProgress",
     "Summary",
     "Tablebase",
     "Value",

@@ -24,11 +24,17 @@ ROW = {
     "capture_pending": ("u1", 0, 1),
     "white_ban": ("(2,)i1", -1, 23),
     "black_ban": ("(2,)i1", -1, 23),
+    "count": ("<u2", 0, 0xFFFF),
 }
 BANS = ("white_ban", "black_ban")
 
 
-class PositionArrays(TypedDict):
+class _Counts(TypedDict, total=False):
+    count: NDArray[np.uint16]
+    """There only under a clock."""
+
+
+class PositionArrays(_Counts):
     """The arguments of `Tablebase.probe_many` that describe positions."""
 
     white: NDArray[np.uint32]
@@ -48,7 +54,7 @@ def to_arrays(positions: Iterable[Position]) -> PositionArrays:
     listed = list(positions)
     if len({position.rules for position in listed}) > 1:
         raise InputError("the positions have different rules, which arrays cannot tell apart")
-    return {
+    arrays: PositionArrays = {
         "white": np.array([p.white for p in listed], np.uint32),
         "black": np.array([p.black for p in listed], np.uint32),
         "turn": np.array([p.turn == "black" for p in listed], np.uint8),
@@ -58,6 +64,9 @@ def to_arrays(positions: Iterable[Position]) -> PositionArrays:
         "white_ban": np.array([_points(p.white_ban) for p in listed], np.int8).reshape(-1, 2),
         "black_ban": np.array([_points(p.black_ban) for p in listed], np.int8).reshape(-1, 2),
     }
+    if listed and (listed[0].rules.clock or listed[0].rules.endgame_clock):
+        arrays["count"] = np.array([p.count for p in listed], np.uint16)
+    return arrays
 
 
 def _points(ban: str | None) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from . import _native
 from ._database import Folder, locate
@@ -32,6 +33,7 @@ def generate(
     up_to: int | None = None,
     tables: str | Iterable[str] | None = None,
     whole_game: bool = False,
+    distance: Literal["end", "capture"] | None = None,
     threads: int | None = None,
     memory: int | None = None,
     verify: int = 0,
@@ -43,8 +45,9 @@ def generate(
     """Build the selected tables and those they need, skipping what is there.
 
     `up_to`, `tables` and `whole_game` select, and add up. With none of them it builds every table
-    with no men in hand. The other keywords are the options of `mlyn generate`; `memory` is in
-    bytes.
+    with no men in hand. `distance` is "end" for depths, or "capture" for quiet distances, which
+    are quicker, smaller and the only choice under a clock. The other keywords are the options of
+    `mlyn generate`; `memory` is in bytes.
 
     `progress` is True to print on stderr, False for silence, or a function to call with each
     `Progress`. Ctrl-C, or an exception from that function, stops the work and is raised here.
@@ -64,6 +67,7 @@ def generate(
         "up_to": up_to,
         "tables": names,
         "whole_game": whole_game,
+        "distance": distance,
         "threads": threads,
         "memory": memory,
         "verify": verify,

@@ -1,13 +1,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Final, Literal, final
+from typing import Any, Final, Literal, final
 
 from typing_extensions import Self
 
-from ._answers import Coverage, Outcome, Source
+from ._answers import Coverage, Outcome, Source, Worth
 
 __all__ = [
     "POINTS",
+    "SWITCHES",
     "UNKNOWN",
     "VARIANTS",
     "VERSION",
@@ -22,6 +23,7 @@ __all__ = [
 VERSION: Final[str]
 POINTS: Final[tuple[str, ...]]
 VARIANTS: Final[tuple[str, ...]]
+SWITCHES: Final[tuple[str, ...]]
 UNKNOWN: Final[int]
 
 @final
@@ -33,10 +35,19 @@ class Rules:
         variant: str | Rules = ...,
         *,
         men: int | None = None,
-        flying: bool | None = None,
-        diagonals: bool | None = None,
-        no_return: bool | None = None,
+        flying: bool | Literal["on", "off"] | None = None,
+        diagonals: bool | Literal["on", "off"] | None = None,
+        no_return: bool | Literal["on", "off", "sanmill"] | None = None,
+        clock: int | Literal["off"] | None = None,
+        endgame_clock: int | Literal["off"] | None = None,
+        full_board: Literal["draw", "loss"] | None = None,
     ) -> Self: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every switch's setting, as the keywords that `Rules` takes."""
+
     @property
     def men(self) -> int: ...
     @property
@@ -47,13 +58,19 @@ class Rules:
     def no_return(self) -> bool: ...
     @property
     def moves_while_placing(self) -> bool: ...
+    @property
+    def clock(self) -> int | None: ...
+    @property
+    def endgame_clock(self) -> int | None: ...
+    @property
+    def full_board(self) -> Literal["draw", "loss"]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
-    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, int]]: ...
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, int | str]]: ...
 
 @final
 class Position:
-    """The men, hands, turn, bans and any pending capture, under one set of rules."""
+    """The men, hands, turn, bans, count and any pending capture, under one set of rules."""
 
     def __new__(cls, text: str = "start", variant: str | Rules = ...) -> Self: ...
     @staticmethod
@@ -67,6 +84,7 @@ class Position:
         white_ban: str | None = None,
         black_ban: str | None = None,
         capture_pending: bool = False,
+        count: int = 0,
         variant: str | Rules = ...,
     ) -> Position:
         """A position from its parts. Bit `i` of a mask is the point `POINTS[i]`."""
@@ -93,6 +111,15 @@ class Position:
     def game_over(self) -> Literal["loss", "draw"] | None:
         """Once the game has ended, the outcome for the side to move; until then None."""
 
+    @property
+    def ending(self) -> Literal["too_few_men", "blocked", "full_board", "clock"] | None: ...
+    @property
+    def count(self) -> int:
+        """The quiet plies just played. It is 0 with no clock."""
+
+    @property
+    def clock_limit(self) -> int | None: ...
+    def with_count(self, count: int, /) -> Position: ...
     def legal_moves(self) -> list[str]: ...
     def play(self, mv: str, /) -> Position:
         """The position after a move. An illegal one raises `InputError`, which says why."""
@@ -107,18 +134,29 @@ class Position:
 
 @final
 class Tablebase:
-    def __new__(cls, db: Path, rules: Rules, cache_bytes: int | None, books: bool) -> Self: ...
-    def best_moves(
-        self, position: Position
-    ) -> tuple[Outcome, int | None, Source, list[tuple[str, Outcome, int | None]]]: ...
-    def value(self, position: Position) -> tuple[Outcome, int | None]: ...
+    def __new__(
+        cls,
+        db: Path,
+        rules: Rules,
+        cache_bytes: int | None,
+        books: bool,
+        access: str = "map",
+        search_bytes: int | None = None,
+    ) -> Self: ...
+    def with_search(
+        self,
+        time: float | None,
+        threads: int | None,
+        watcher: Callable[[int, int, int], object] | None,
+    ) -> Tablebase: ...
+    def best_moves(self, position: Position) -> tuple[Worth, Source, list[tuple[str, Worth]]]: ...
+    def best_move(self, position: Position) -> tuple[str, Worth] | None: ...
+    def value(self, position: Position) -> Worth: ...
     def outcome(self, position: Position) -> Outcome | None: ...
     def coverage(self, position: Position) -> Coverage: ...
     def tables(self) -> list[str]: ...
     def refresh(self) -> None: ...
-    def probe_rows(
-        self, rows: bytes, depths: bool, allow_missing: bool
-    ) -> tuple[bytearray, bytearray]: ...
+    def probe_rows(self, rows: bytes, depths: bool, allow_missing: bool) -> list[bytearray]: ...
 
 def generate(
     db: Path,

@@ -1,4 +1,4 @@
-"""How far `generate` has come, and the default way of showing it."""
+"""How far `generate` or a search has come, and the default way of showing the first."""
 
 import time
 from dataclasses import dataclass
@@ -18,6 +18,17 @@ class Progress:
     """The tables being solved: one, a pair, or none."""
     waiting: bool
     """Whether all that can be built now is in the hands of other processes."""
+
+
+@dataclass(frozen=True, slots=True)
+class SearchProgress:
+    """How far a search across the placing phase has come."""
+
+    proved: int
+    total: int
+    """How many values are wanted: one for a position, or one for each of its moves."""
+    visited: int
+    """How many positions have been visited, on all threads."""
 
 
 class Printer:

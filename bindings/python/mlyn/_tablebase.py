@@ -2,26 +2,47 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from . import _native
-from ._answers import Answer, Coverage, MoveValue, Outcome, Value, Values
+from ._answers import Answer, Coverage, MoveValue, Outcome, Value, Values, Worth, with_quiet
 from ._arrays import NO_BAN, pack
 from ._database import Folder, locate
 from ._native import Position, Rules
+from ._progress import SearchProgress
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-Settings = tuple[Path, Rules, int | None, bool]
+Access = Literal["map", "read"]
+Watcher = Callable[[SearchProgress], object]
+
+
+class _Search(NamedTuple):
+    time: float | None
+    threads: int | None
+    progress: Watcher | None
+
+
+class _Settings(NamedTuple):
+    db: Path
+    rules: Rules
+    cache_bytes: int | None
+    books: bool
+    access: Access = "map"
+    search_bytes: int | None = None
+    search: _Search | None = None
 
 
 class Tablebase:
     """Perfect play for one variant, from its tables and the opening books.
 
     `db` holds one folder for each rule set, and by default is that of the `mlyn` command. Files
-    are opened on first use. `cache_bytes` bounds the decoded pages, at 256 MiB by default.
+    are opened on first use. `cache_bytes` bounds the decoded pages, at 256 MiB by default, and
+    `search_bytes` the proofs of `with_search`, at 128 MiB. With `access="read"` files are not
+    mapped, so one that is cut in place raises an exception instead of killing the process.
 
     Threads can share a tablebase, and every probe releases the GIL. A pickled one opens the same
     folder again, so it can be sent to worker processes.
@@ -34,15 +55,26 @@ class Tablebase:
         *,
         cache_bytes: int | None = None,
         books: bool = True,
+        access: Access = "map",
+        search_bytes: int | None = None,
     ) -> None:
-        self.__setstate__((locate(db), Rules(variant), cache_bytes, books))
+        settings = _Settings(locate(db), Rules(variant), cache_bytes, books, access, search_bytes)
+        self.__setstate__(settings)
 
-    def __getstate__(self) -> Settings:
+    def __getstate__(self) -> _Settings:
         return self._settings
 
-    def __setstate__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._tables = _native.Tablebase(*settings)
+    def __setstate__(self, settings: _Settings) -> None:
+        # Older pickles hold a plain and shorter tuple.
+        settings = _Settings(*settings)
+        self._adopt(settings, _native.Tablebase(*settings[:-1]))
+
+    def _adopt(self, settings: _Settings, tables: _native.Tablebase) -> None:
+        self._settings, self._tables = settings, tables
+        if settings.search is not None:
+            time, threads, show = settings.search
+            watcher = None if show is None else lambda *figures: show(SearchProgress(*figures))
+            self._tables = tables.with_search(time, threads, watcher)
 
     def __repr__(self) -> str:
         return f"Tablebase({str(self.db)!r}, variant={self.rules!r})"
@@ -50,21 +82,51 @@ class Tablebase:
     @property
     def db(self) -> Path:
         """The database's folder."""
-        return self._settings[0]
+        return self._settings.db
 
     @property
     def rules(self) -> Rules:
         """The rules that it was opened with."""
-        return self._settings[1]
+        return self._settings.rules
+
+    def with_search(
+        self,
+        *,
+        time: float | None = None,
+        threads: int | None = None,
+        progress: Watcher | None = None,
+    ) -> Tablebase:
+        """A second handle on the same caches, which searches where a placing table is missing.
+
+        A searched outcome is exact. A search has a thread for each core, and after `time` seconds
+        on one position it raises a `MissingTableError` of the kind "unproved". `progress` is called
+        as it begins and ten times a second. Ctrl-C, or an exception from `progress`, stops it.
+        """
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress is a function or None, not {type(progress).__name__}")
+        searching = object.__new__(type(self))
+        vars(searching).update(vars(self))
+        search = _Search(time, threads, progress)
+        searching._adopt(self._settings._replace(search=search), self._tables)
+        return searching
 
     def probe(self, position: str | Position) -> Answer:
         """The value for the side to move, and every legal move with its value, best first."""
-        outcome, plies, source, moves = self._tables.best_moves(self._read(position))
-        return Answer(outcome, plies, source, tuple(MoveValue(*move) for move in moves))
+        (outcome, plies, quiet), source, moves = self._tables.best_moves(self._read(position))
+        return with_quiet(Answer(outcome, plies, source, tuple(map(_move_value, moves))), quiet)
+
+    def best_move(self, position: str | Position) -> MoveValue | None:
+        """One move that perfect play may choose; None once the game is over.
+
+        Where a search is needed this is far quicker than `probe`; elsewhere it is its first move.
+        """
+        best = self._tables.best_move(self._read(position))
+        return None if best is None else _move_value(best)
 
     def value(self, position: str | Position) -> Value:
         """The value for the side to move, without the moves."""
-        return Value(*self._tables.value(self._read(position)))
+        outcome, plies, quiet = self._tables.value(self._read(position))
+        return with_quiet(Value(outcome, plies), quiet)
 
     def outcome(self, position: str | Position) -> Outcome | None:
         """The outcome in bounded time, for use inside a search.
@@ -84,6 +146,7 @@ class Tablebase:
         capture_pending: ArrayLike = False,
         white_ban: ArrayLike = NO_BAN,
         black_ban: ArrayLike = NO_BAN,
+        count: ArrayLike = 0,
         depths: bool = True,
         allow_missing: bool = False,
     ) -> Values:
@@ -91,6 +154,7 @@ class Tablebase:
 
         `white` and `black` are masks whose bit `i` is `POINTS[i]`. `turn` is 0 for White and 1 for
         Black. A ban has one more axis, of length 2: the forbidden slide's points, or -1 twice.
+        `count` is the quiet plies just played, which only a clock reads.
 
         With `depths=False` only outcomes are read. With `allow_missing=True` a position whose
         table is missing gets the outcome `UNKNOWN`, instead of raising `MissingTableError`.
@@ -106,15 +170,18 @@ class Tablebase:
             capture_pending=capture_pending,
             white_ban=white_ban,
             black_ban=black_ban,
+            count=count,
         )
-        outcomes, plies = self._tables.probe_rows(rows.tobytes(), depths, allow_missing)
-        return Values(
+        outcomes, plies, quiet = self._tables.probe_rows(rows.tobytes(), depths, allow_missing)
+        values = Values(
             np.frombuffer(outcomes, np.int8).reshape(rows.shape),
             np.frombuffer(plies, "<i2").reshape(rows.shape),
         )
+        values.quiet = np.frombuffer(quiet, "<i2").reshape(rows.shape)
+        return values
 
     def coverage(self, position: str | Position) -> Coverage:
-        """Whether the position's table is "missing", has "outcomes", or has "depths" too."""
+        """What the position's table has: "missing", "outcomes", "quiet" distances or "depths"."""
         return self._tables.coverage(self._read(position))
 
     def tables(self) -> list[str]:
@@ -122,8 +189,13 @@ class Tablebase:
         return self._tables.tables()
 
     def refresh(self) -> None:
-        """Forget missing tables, open files and cached pages, so that new tables are found."""
+        """Forget missing tables, open files, pages and proofs, so that new tables are found."""
         self._tables.refresh()
 
     def _read(self, position: str | Position) -> Position:
         return position if isinstance(position, Position) else Position(position, self.rules)
+
+
+def _move_value(found: tuple[str, Worth]) -> MoveValue:
+    move, (outcome, plies, quiet) = found
+    return with_quiet(MoveValue(move, outcome, plies), quiet)

@@ -1,8 +1,10 @@
 //! `probe_many`, in steps short enough for Ctrl-C to be seen between them.
 
+use std::ops::Range;
+
 use mlyn::{Error, Move, Outcome, Point, Position, Result, Rules, Side, Tablebase};
 
-use crate::position::assemble;
+use crate::position::both_sides;
 
 /// The outcome of a position whose table is missing.
 pub const UNKNOWN: i8 = i8::MIN;
@@ -11,17 +13,19 @@ const NO_BAN: [u8; 2] = [u8::MAX; 2];
 
 /// Positions in a step. The more there are, the more of them share each decoded page.
 const PLAIN_STEP: usize = 1 << 18;
-/// Each position with a ban takes a search.
-const BANNED_STEP: usize = 16;
+/// Each position with a ban takes a search, as may each with men in hand.
+const SEARCHED_STEP: usize = 16;
 
 /// One position, laid out as `ROW` in `mlyn/_arrays.py`.
-type Row = [u8; 16];
+type Row = [u8; 18];
+const HANDS: Range<usize> = 9..11;
+const BANS: Range<usize> = 12..16;
 
 pub struct Batch<'a> {
     rows: &'a [Row],
     depths: bool,
     allow_missing: bool,
-    /// The numbers of the rows, those without a ban first.
+    /// The numbers of the rows, those that take no search first.
     order: Vec<usize>,
     plain: usize,
     done: usize,
@@ -29,15 +33,20 @@ pub struct Batch<'a> {
     pub outcomes: Vec<u8>,
     /// A little-endian `int16` for each row.
     pub plies: Vec<[u8; 2]>,
+    /// Likewise.
+    pub quiet: Vec<[u8; 2]>,
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(rows: &'a [u8], depths: bool, allow_missing: bool) -> Batch<'a> {
+    pub fn new(rows: &'a [u8], depths: bool, allow_missing: bool, searches: bool) -> Batch<'a> {
         let rows: &[Row] = rows.as_chunks().0;
-        let (mut order, banned): (Vec<_>, Vec<_>) =
-            (0..rows.len()).partition(|&index| rows[index].ends_with([NO_BAN; 2].as_flattened()));
+        let is_plain = |row: &Row| {
+            row[BANS] == *[NO_BAN; 2].as_flattened() && (!searches || row[HANDS] == [0, 0])
+        };
+        let (mut order, searched): (Vec<_>, Vec<_>) =
+            (0..rows.len()).partition(|&index| is_plain(&rows[index]));
         let plain = order.len();
-        order.extend(banned);
+        order.extend(searched);
         Batch {
             rows,
             depths,
@@ -47,6 +56,7 @@ impl<'a> Batch<'a> {
             done: 0,
             outcomes: vec![UNKNOWN.cast_unsigned(); rows.len()],
             plies: vec![NO_PLIES; rows.len()],
+            quiet: vec![NO_PLIES; rows.len()],
         }
     }
 
@@ -55,7 +65,7 @@ impl<'a> Batch<'a> {
         let end = if self.done < self.plain {
             self.plain.min(self.done + PLAIN_STEP)
         } else {
-            self.order.len().min(self.done + BANNED_STEP)
+            self.order.len().min(self.done + SEARCHED_STEP)
         };
         let step = &self.order[self.done..end];
         let mut positions = Vec::with_capacity(step.len());
@@ -68,7 +78,7 @@ impl<'a> Batch<'a> {
         } else {
             tables.probe_many_outcomes(&positions)
         };
-        for (&index, value) in step.iter().zip(values) {
+        for ((&index, position), value) in step.iter().zip(&positions).zip(values) {
             let value = match value {
                 Err(Error::Missing { .. }) if self.allow_missing => continue,
                 value => value?,
@@ -79,8 +89,10 @@ impl<'a> Batch<'a> {
                 Outcome::Win => 1,
             };
             self.outcomes[index] = outcome.cast_unsigned();
-            let plies = value.plies().filter(|_| self.depths);
-            self.plies[index] = plies.map_or(NO_PLIES, u16::to_le_bytes);
+            if self.depths {
+                self.plies[index] = value.plies().map_or(NO_PLIES, u16::to_le_bytes);
+                self.quiet[index] = value.quiet_of(position).map_or(NO_PLIES, u16::to_le_bytes);
+            }
         }
         self.done = end;
         Ok(end < self.order.len())
@@ -94,7 +106,9 @@ fn unpack(rules: Rules, row: Row) -> Result<Position> {
     let turn = Side::BOTH[usize::from(turn != 0)];
     let bans = [ban([row[12], row[13]])?, ban([row[14], row[15]])?];
     let hands = [white_hand, black_hand];
-    assemble(rules, men, hands, turn, bans, pending != 0)
+    let count = u16::from_le_bytes([row[16], row[17]]);
+    let parts = both_sides(rules, men, hands, bans)?.turn(turn).count(count);
+    parts.capture_pending(pending != 0).build()
 }
 
 fn ban(points: [u8; 2]) -> Result<Option<Move>> {

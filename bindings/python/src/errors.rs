@@ -2,19 +2,20 @@
 
 use std::path::Path;
 
-use mlyn::Error;
-use mlyn::cli::context::{describe_database, shell_word};
+use mlyn::{Advice, Error, ErrorKind};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
+const MAX_QUOTED_CHARS: usize = 40;
+
 /// The exception for an error.
 pub fn raise(error: Error) -> PyErr {
-    exception(error, None)
+    exception(&error, None, None)
 }
 
-/// Like [`raise`], but a missing table's command builds it in `db`.
-pub fn raise_in(db: &Path, error: Error) -> PyErr {
-    exception(error, Some(db))
+/// Like [`raise`], but a missing table's command builds it in `db`, as `advice` says if there is any.
+pub fn raise_in(db: &Path, error: Error, advice: Option<Advice>) -> PyErr {
+    exception(&error, Some(db), advice)
 }
 
 /// An `InputError`.
@@ -28,50 +29,84 @@ pub fn narrow<T: TryFrom<i128>>(name: &str, number: i128) -> PyResult<T> {
     T::try_from(number).map_err(|_| bad_input(format!("{name}: {number} is {fault}")))
 }
 
-fn exception(mut error: Error, db: Option<&Path>) -> PyErr {
-    let mut context = String::new();
-    if let (Error::Missing { command, .. }, Some(db)) = (&mut error, db) {
-        *command += &format!(" --db {}", shell_word(&db.to_string_lossy()));
-        context = format!("; {}", describe_database(db));
-    }
-    let message = format!("{error}{context}");
+/// What the argument `name` stands for, if it is one of two words.
+pub fn either<T>(name: &str, word: &str, choices: [(&str, T); 2]) -> PyResult<T> {
+    let (first, second) = (choices[0].0, choices[1].0);
+    let chosen = choices.into_iter().find(|choice| choice.0 == word);
+    chosen.map(|choice| choice.1).ok_or_else(|| {
+        let word: String = word.chars().take(MAX_QUOTED_CHARS).collect();
+        bad_input(format!("{name}: {word:?} is not {first} or {second}"))
+    })
+}
+
+fn exception(error: &Error, db: Option<&Path>, advice: Option<Advice>) -> PyErr {
     Python::attach(|py| {
-        let made = instance(py, &error, &message);
+        let made = instance(py, error, db, advice)
+            .and_then(|made| made.setattr("kind", kind_name(error.kind())).map(|()| made));
         made.map_or_else(|failure| failure, PyErr::from_value)
     })
 }
 
-fn instance<'py>(py: Python<'py>, error: &Error, message: &str) -> PyResult<Bound<'py, PyAny>> {
+fn instance<'py>(
+    py: Python<'py>,
+    error: &Error,
+    db: Option<&Path>,
+    advice: Option<Advice>,
+) -> PyResult<Bound<'py, PyAny>> {
     let classes = py.import("mlyn._errors")?;
-    let with_fields = |class: &str, fields: &[(&str, &String)]| {
-        let exception = classes.call_method1(class, (message,))?;
-        for &(name, value) in fields {
-            exception.setattr(name, value)?;
-        }
-        Ok(exception)
-    };
+    let plain = |class: &str| classes.call_method1(class, (error.to_string(),));
     match error {
-        Error::Input(_) => with_fields("InputError", &[]),
+        Error::Input(_) => plain("InputError"),
         Error::Missing {
             rules,
             table,
             command,
             ..
-        } => with_fields(
-            "MissingTableError",
-            &[("rules", rules), ("table", table), ("command", command)],
-        ),
-        Error::Damaged { file, .. } => with_fields("DamagedFileError", &[("file", file)]),
-        Error::Io { path, source, .. } => {
-            let class = classes.getattr("FileAccessError")?;
-            // On Windows the system's numbers are not those of `errno`.
-            match source.raw_os_error().filter(|_| cfg!(unix)) {
-                Some(errno) => class.call1((errno, source.to_string(), path.as_os_str())),
-                None => class.call1((message,)),
-            }
+        } => {
+            // The library's message ends in its command, which Python is to complete.
+            let message = error.to_string();
+            let words = message.strip_suffix(&format!(" `{command}`"));
+            let command = advice.as_ref().map_or(command.as_str(), Advice::command);
+            let cost = (advice.as_ref()).map(|advice| {
+                (
+                    advice.time().as_secs_f64(),
+                    advice.bytes(),
+                    advice.to_string(),
+                )
+            });
+            let facts = (words.unwrap_or(&message), rules, table, command, cost, db);
+            py.import("mlyn._advice")?.call_method1("missing", facts)
         }
-        Error::Limit(_) => with_fields("LimitError", &[]),
-        Error::Interrupted => Err(PyKeyboardInterrupt::new_err(message.to_owned())),
-        _ => with_fields("Error", &[]),
+        Error::Damaged { file, .. } => {
+            let exception = plain("DamagedFileError")?;
+            exception.setattr("file", file)?;
+            Ok(exception)
+        }
+        // On Windows the system's numbers are not those of `errno`.
+        Error::Io { path, source, .. } => match source.raw_os_error().filter(|_| cfg!(unix)) {
+            Some(errno) => {
+                let facts = (errno, source.to_string(), path.as_os_str());
+                classes.call_method1("FileAccessError", facts)
+            }
+            None => plain("FileAccessError"),
+        },
+        Error::Limit(_) => plain("LimitError"),
+        Error::Interrupted => Err(PyKeyboardInterrupt::new_err(error.to_string())),
+        _ => plain("Error"),
+    }
+}
+
+fn kind_name(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::Input => "input",
+        ErrorKind::MissingTable => "missing_table",
+        ErrorKind::MissingDistances => "missing_distances",
+        ErrorKind::Unproved => "unproved",
+        ErrorKind::Corrupt => "corrupt",
+        ErrorKind::TooNew => "too_new",
+        ErrorKind::WrongValues => "wrong_values",
+        ErrorKind::Io => "io",
+        ErrorKind::Limit => "limit",
+        _ => "other",
     }
 }

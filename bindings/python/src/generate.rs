@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use mlyn::{GenerateOptions, Progress};
 use pyo3::prelude::*;
 
-use crate::errors::{narrow, raise_in};
+use crate::errors::{narrow, raise, raise_in};
 use crate::rules::Rules;
 
 /// The keywords of `mlyn.generate` that say what to build and how.
@@ -17,6 +17,7 @@ pub struct Keywords {
     up_to: Option<i128>,
     tables: Vec<String>,
     whole_game: bool,
+    distance: Option<String>,
     threads: Option<i128>,
     memory: Option<i128>,
     verify: i128,
@@ -36,6 +37,9 @@ impl Keywords {
             .force(self.force);
         if let Some(men) = self.up_to {
             options = options.up_to(narrow("up_to", men)?);
+        }
+        if let Some(name) = self.distance {
+            options = options.distance(name.parse().map_err(raise)?);
         }
         if let Some(threads) = self.threads {
             options = options.threads(narrow("threads", threads)?);
@@ -73,7 +77,7 @@ pub fn generate(
     if let Ok(exception) = exceptions.try_recv() {
         return Err(exception);
     }
-    let summary = done.map_err(|error| raise_in(&db, error))?;
+    let summary = done.map_err(|error| raise_in(&db, error, None))?;
     Ok((
         summary.folder().to_owned(),
         summary.built().to_vec(),

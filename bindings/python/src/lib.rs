@@ -5,6 +5,7 @@ mod errors;
 mod generate;
 mod position;
 mod rules;
+mod search;
 mod svg;
 mod tablebase;
 
@@ -17,7 +18,7 @@ use pyo3::types::PyTuple;
 /// Runs the `mlyn` command and returns its exit code.
 #[pyfunction]
 fn run(py: Python<'_>, args: Vec<OsString>) -> u8 {
-    py.detach(|| mlyn::cli::run(args))
+    py.detach(|| mlyn::run_command(args))
 }
 
 /// The user's local data directory, if the system has one.
@@ -34,6 +35,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("POINTS", PyTuple::new(py, points)?)?;
     module.add("VARIANTS", PyTuple::new(py, variants)?)?;
+    let switches = mlyn::Switch::ALL.iter().map(rules::keyword);
+    module.add("SWITCHES", PyTuple::new(py, switches)?)?;
     module.add("UNKNOWN", batch::UNKNOWN)?;
     module.add_class::<rules::Rules>()?;
     module.add_class::<position::Position>()?;

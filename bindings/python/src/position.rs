@@ -1,12 +1,12 @@
 //! `mlyn.Position`.
 
-use mlyn::{Move, Notation, Side};
+use mlyn::{Ending, Move, Notation, PositionBuilder, Side};
 use pyo3::prelude::*;
 
-use crate::errors::{bad_input, narrow, raise};
+use crate::errors::{either, narrow, raise};
 use crate::rules::{Rules, rules_of};
 
-/// The men, hands, turn, bans and any pending capture, under one set of rules. It never changes.
+/// The men, hands, turn, bans, count and any pending capture, under one set of rules. It never changes.
 ///
 /// `text` is the notation of the `mlyn` command, `start`, or a Sanmill FEN.
 #[pyclass(module = "mlyn", frozen, eq, hash)]
@@ -15,25 +15,25 @@ pub struct Position(pub mlyn::Position);
 
 const SIDE_NAMES: [&str; 2] = ["white", "black"];
 
-/// A position from its parts, each pair being White's and then Black's.
-pub fn assemble(
+/// The parts of a position that come in pairs: White's, and then Black's.
+#[inline]
+pub fn both_sides(
     rules: mlyn::Rules,
     men: [u32; 2],
     hands: [u8; 2],
-    turn: Side,
     bans: [Option<Move>; 2],
-    capture_pending: bool,
-) -> mlyn::Result<mlyn::Position> {
-    let listed: Vec<Move> = bans.into_iter().flatten().collect();
-    let position = mlyn::Position::from_masks(rules, men, hands, turn, &listed, capture_pending)?;
-    for (side, given) in Side::BOTH.into_iter().zip(bans) {
-        if let Some(ban) = given.filter(|_| position.ban(side) != given) {
-            let (name, owner) = (SIDE_NAMES[side as usize], !side);
+) -> mlyn::Result<PositionBuilder> {
+    let mut parts = mlyn::Position::builder(rules);
+    for (index, side) in Side::BOTH.into_iter().enumerate() {
+        let is_foreign = |ban: &Move| ban.from().is_some_and(|at| men[1 - index] & at.mask() != 0);
+        if let Some(ban) = bans[index].filter(is_foreign) {
+            let (name, owner) = (SIDE_NAMES[index], !side);
             let cause = format!("{name}_ban: {ban} starts at one of {owner}'s men");
             return Err(mlyn::Error::Input(cause));
         }
+        parts = (parts.men(side, men[index]).hand(side, hands[index])).ban(side, bans[index]);
     }
-    Ok(position)
+    Ok(parts)
 }
 
 #[pymethods]
@@ -49,7 +49,7 @@ impl Position {
     #[staticmethod]
     #[pyo3(signature = (
         white, black, turn = "white", *, white_hand = 0, black_hand = 0, white_ban = None,
-        black_ban = None, capture_pending = false, variant = mlyn::Rules::NINE
+        black_ban = None, capture_pending = false, count = 0, variant = mlyn::Rules::NINE
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn from_masks(
@@ -61,6 +61,7 @@ impl Position {
         white_ban: Option<&str>,
         black_ban: Option<&str>,
         capture_pending: bool,
+        count: i128,
         #[pyo3(from_py_with = rules_of)] variant: mlyn::Rules,
     ) -> PyResult<Self> {
         let men = [narrow("white", white)?, narrow("black", black)?];
@@ -68,13 +69,16 @@ impl Position {
             narrow("white_hand", white_hand)?,
             narrow("black_hand", black_hand)?,
         ];
-        let Some(side) = SIDE_NAMES.iter().position(|&name| name == turn) else {
-            let turn = mlyn::game::quote(turn);
-            return Err(bad_input(format!("turn: {turn} is not white or black")));
-        };
+        let turn = either(
+            "turn",
+            turn,
+            Side::BOTH.map(|side| (SIDE_NAMES[side as usize], side)),
+        )?;
         let ban = |text: Option<&str>| text.map(str::parse).transpose().map_err(raise);
         let bans = [ban(white_ban)?, ban(black_ban)?];
-        let position = assemble(variant, men, hands, Side::BOTH[side], bans, capture_pending);
+        let parts = both_sides(variant, men, hands, bans).map_err(raise)?;
+        let parts = parts.turn(turn).capture_pending(capture_pending);
+        let position = parts.count(narrow("count", count)?).build();
         position.map(Position).map_err(raise)
     }
 
@@ -138,6 +142,36 @@ impl Position {
         self.0.game_over().map(|value| value.outcome().name())
     }
 
+    /// Why the game is over: "too_few_men", "blocked", "full_board" or "clock"; until then None.
+    #[getter]
+    fn ending(&self) -> Option<&'static str> {
+        self.0.ending().map(|ending| match ending {
+            Ending::TooFewMen => "too_few_men",
+            Ending::Blocked => "blocked",
+            Ending::FullBoard => "full_board",
+            Ending::Clock => "clock",
+            _ => "other",
+        })
+    }
+
+    /// The quiet plies just played: those that neither placed nor took a man. 0 with no clock.
+    #[getter]
+    fn count(&self) -> u16 {
+        self.0.count()
+    }
+
+    /// The count that draws the game with the men that are left now, if a clock is running.
+    #[getter]
+    fn clock_limit(&self) -> Option<u8> {
+        self.0.clock_limit()
+    }
+
+    /// This position with another count, if its rules have a clock.
+    #[pyo3(signature = (count, /))]
+    fn with_count(&self, count: i128) -> PyResult<Position> {
+        Ok(Position(self.0.with_count(narrow("count", count)?)))
+    }
+
     /// Every legal move, sorted; none once the game is over.
     fn legal_moves(&self) -> Vec<String> {
         let mut moves: Vec<_> = self.0.legal_moves().map(|mv| mv.to_string()).collect();
@@ -179,9 +213,12 @@ impl Position {
         self.0.to_string()
     }
 
-    fn __repr__(&self) -> String {
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let rules = self.rules();
-        let variant = (rules.name()).map_or_else(|| rules.__repr__(), |name| format!("'{name}'"));
-        format!("Position('{}', variant={variant})", self.0)
+        let variant = match rules.0.changes()[..] {
+            [] => format!("'{}'", rules.0.variant_name()),
+            _ => rules.__repr__(py)?,
+        };
+        Ok(format!("Position('{}', variant={variant})", self.0))
     }
 }

@@ -1,5 +1,6 @@
 //! `mlyn.Rules`.
 
+use mlyn::Switch;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
@@ -7,6 +8,9 @@ use pyo3::types::{PyDict, PyString};
 use crate::errors::{narrow, raise};
 
 /// A variant, with any of its rules changed. Rules that play the same are equal.
+///
+/// The keywords are `mlyn.SWITCHES`. Each takes the words and numbers of the command's option, True
+/// or False for on or off, or None to leave it as it is.
 #[pyclass(module = "mlyn", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
 pub struct Rules(pub mlyn::Rules);
@@ -25,51 +29,84 @@ pub fn rules_of(variant: &Bound<'_, PyAny>) -> PyResult<mlyn::Rules> {
     }
 }
 
-impl Rules {
-    /// The name of the variant that has exactly these rules.
-    pub fn name(&self) -> Option<&'static str> {
-        let found = mlyn::Rules::variants().find(|&(_, rules)| rules == self.0);
-        found.map(|(name, _)| name)
-    }
+/// A switch's name as a Python keyword.
+pub fn keyword(switch: &Switch) -> String {
+    switch.name().replace('-', "_")
+}
 
-    /// A variant from which the switches lead to these rules.
-    fn base(&self) -> &'static str {
-        if self.0.moves_while_placing() {
-            "lasker"
-        } else {
-            "nine"
+/// These rules with a keyword's value: a word, a number, or a `bool` for on or off.
+fn with_value(rules: mlyn::Rules, name: &str, value: &Bound<'_, PyAny>) -> PyResult<mlyn::Rules> {
+    let changed = if let Ok(on) = value.extract::<bool>() {
+        rules.with_setting(name, if on { "on" } else { "off" })
+    } else if let Ok(word) = value.cast::<PyString>() {
+        rules.with_setting(name, &word.to_string_lossy())
+    } else if let Ok(number) = value.extract::<i128>() {
+        match name {
+            // Its own refusal says more.
+            "men" => rules.with_men(narrow(name, number)?),
+            _ => rules.with_setting(name, &number.to_string()),
         }
-    }
+    } else {
+        return Err(PyTypeError::new_err(format!(
+            "{name} is a bool, an int or a str, not {}",
+            value.get_type().name()?
+        )));
+    };
+    changed.map_err(raise)
+}
 
-    fn switches(&self) -> [(&'static str, bool); 3] {
-        [
-            ("flying", self.0.flying()),
-            ("diagonals", self.0.diagonals()),
-            ("no_return", self.0.no_return()),
-        ]
+/// The keywords for some settings, with the values that [`with_value`] reads back.
+fn keywords<'py>(
+    py: Python<'py>,
+    settings: impl IntoIterator<Item = (&'static Switch, String)>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let keywords = PyDict::new(py);
+    for (switch, setting) in settings {
+        match (setting.as_str(), setting.parse::<u8>()) {
+            (_, Ok(number)) => keywords.set_item(keyword(switch), number),
+            ("on" | "off", _) => keywords.set_item(keyword(switch), setting == "on"),
+            (word, _) => keywords.set_item(keyword(switch), word),
+        }?;
     }
+    Ok(keywords)
 }
 
 #[pymethods]
 impl Rules {
     #[new]
-    #[pyo3(signature = (
-        variant = mlyn::Rules::NINE, *, men = None, flying = None, diagonals = None, no_return = None
-    ))]
+    #[pyo3(signature = (variant = mlyn::Rules::NINE, **switches))]
     fn new(
         #[pyo3(from_py_with = rules_of)] variant: mlyn::Rules,
-        men: Option<i128>,
-        flying: Option<bool>,
-        diagonals: Option<bool>,
-        no_return: Option<bool>,
+        switches: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Rules> {
-        let men = men.map_or(Ok(variant.men()), |men| narrow("men", men))?;
-        (variant.with_flying(flying.unwrap_or(variant.flying())))
-            .with_diagonals(diagonals.unwrap_or(variant.diagonals()))
-            .with_no_return(no_return.unwrap_or(variant.no_return()))
-            .and_then(|rules| rules.with_men(men))
-            .map(Rules)
-            .map_err(raise)
+        let mut rules = variant;
+        for (name, value) in switches.into_iter().flatten() {
+            let name = name.to_string();
+            let known = || Switch::ALL.iter().map(keyword);
+            if !known().any(|known| known == name) {
+                return Err(PyTypeError::new_err(format!(
+                    "Rules() got an unexpected keyword argument {name:?}; choose from {}",
+                    known().collect::<Vec<_>>().join(", ")
+                )));
+            }
+            if !value.is_none() {
+                rules = with_value(rules, &name, &value)?;
+            }
+        }
+        Ok(Rules(rules))
+    }
+
+    /// The name of the rule set and of its folder, such as "nine-clock-40". It leaves out the men.
+    #[getter]
+    fn name(&self) -> String {
+        self.0.name()
+    }
+
+    /// Every switch's setting, as the keywords that `Rules` takes.
+    #[getter]
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let setting = |switch| (switch, self.0.setting(switch));
+        keywords(py, Switch::ALL.iter().map(setting))
     }
 
     /// How many men each side starts with.
@@ -102,29 +139,40 @@ impl Rules {
         self.0.moves_while_placing()
     }
 
+    /// After how many quiet plies in a row the game is drawn, or None.
+    #[getter]
+    fn clock(&self) -> Option<u8> {
+        self.0.clock()
+    }
+
+    /// The same limit for the time when a side has exactly three men, or None.
+    #[getter]
+    fn endgame_clock(&self) -> Option<u8> {
+        self.0.endgame_clock()
+    }
+
+    /// What a full board is for the side to move: "draw" or "loss".
+    #[getter]
+    fn full_board(&self) -> PyResult<String> {
+        Ok(self.0.setting(Switch::named("full-board").map_err(raise)?))
+    }
+
     fn __getnewargs_ex__<'py>(
         &self,
         py: Python<'py>,
     ) -> PyResult<((&'static str,), Bound<'py, PyDict>)> {
-        let keywords = PyDict::new(py);
-        keywords.set_item("men", self.0.men())?;
-        for (name, on) in self.switches() {
-            keywords.set_item(name, on)?;
-        }
-        Ok(((self.base(),), keywords))
+        Ok(((self.0.variant_name(),), keywords(py, self.0.changes())?))
     }
 
     fn __str__(&self) -> String {
         self.0.to_string()
     }
 
-    pub fn __repr__(&self) -> String {
-        if let Some(name) = self.name() {
-            return format!("Rules('{name}')");
+    pub fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let mut arguments = vec![format!("'{}'", self.0.variant_name())];
+        for (name, value) in keywords(py, self.0.changes())? {
+            arguments.push(format!("{name}={}", value.repr()?));
         }
-        let switches = (self.switches())
-            .map(|(name, on)| format!("{name}={}", if on { "True" } else { "False" }));
-        let (base, men) = (self.base(), self.0.men());
-        format!("Rules('{base}', men={men}, {})", switches.join(", "))
+        Ok(format!("Rules({})", arguments.join(", ")))
     }
 }

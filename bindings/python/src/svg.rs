@@ -1,6 +1,6 @@
 //! A position as a picture. It has no style sheet or ids, which would leak into a notebook's page.
 
-use mlyn::{Point, Position, Side};
+use mlyn::{Ending, Point, Position, Side};
 
 const STEP: u32 = 40;
 /// From the image's edge to the a-file and to the seventh rank.
@@ -20,7 +20,7 @@ pub fn draw(position: &Position) -> String {
         format!("<title>{position}</title>"),
         r##"<rect width="100%" height="100%" rx="8" fill="#e9cf9b"/>"##.into(),
     ];
-    parts.extend(position.rules().board().lines().map(line));
+    parts.extend(position.rules().lines().map(line));
     parts.extend(Point::all().map(|at| point(position, at)));
     for (step, file) in (0..7).zip('a'..='g') {
         let along = MARGIN + step * STEP;
@@ -64,10 +64,13 @@ fn text(x: u32, y: u32, words: &str) -> String {
     format!(r#"<text x="{x}" y="{y}">{words}</text>"#)
 }
 
-/// What the board does not show: the turn, the hands and the bans.
+/// What the board does not show: the turn, the hands, the bans and the count.
 fn caption(position: &Position) -> Vec<String> {
     let turn = position.turn();
     let mut lines = vec![match position.game_over() {
+        Some(_) if position.ending() == Some(Ending::Clock) => {
+            "Drawn: the clock has run out".into()
+        }
         Some(mlyn::Value::DRAW) => "Drawn: the board is full".into(),
         Some(_) => format!("{} has won", !turn),
         None if position.capture_pending() => format!("{turn} to take a man"),
@@ -79,5 +82,8 @@ fn caption(position: &Position) -> Vec<String> {
     }
     let ban = |side| Some(format!("{side} may not play {}", position.ban(side)?));
     lines.extend(Side::BOTH.into_iter().filter_map(ban));
+    if let Some(limit) = position.clock_limit().filter(|_| position.count() > 0) {
+        lines.push(format!("Quiet plies: {} of {limit}", position.count()));
+    }
     lines
 }
