@@ -48,6 +48,8 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
                 "disk": job.disk(),
                 "done": is_done(job),
                 "cpu_seconds": (job.cpu_seconds() * 100.0).round() / 100.0,
+                "distance": plan.distance().name(),
+                "folder": job.tables()[0].home(context.rules.rule_set()).name(),
             }))
         });
     }

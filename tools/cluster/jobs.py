@@ -13,6 +13,7 @@ SETTINGS = {
     "db": "",
     "rules": "",
     "select": "--all",
+    "distance": "",
     "threads": "8",
     "verify": "",
     "drop_depths": "no",
@@ -44,6 +45,8 @@ class Job:
     memory: int
     cpu_seconds: float
     done: bool
+    distance: str = ""
+    """Empty in a plan from a release that had only depths."""
 
     def __post_init__(self) -> None:
         figures = (self.entries, self.memory, self.cpu_seconds)
@@ -65,14 +68,28 @@ def read_plan(lines: Iterable[str]) -> list[Job]:
             continue
         try:
             fields = json.loads(line)
-            job = Job(**{name: fields[name] for name in Job.__dataclass_fields__})
-        except (ValueError, KeyError, TypeError):
+            job = Job(**{name: fields[name] for name in Job.__dataclass_fields__ if name in fields})
+        except (ValueError, TypeError):
             raise SetupError(f"line {number} of the plan is not from `mlyn plan --json`") from None
         if not made.issuperset(job.needs):
             raise SetupError(f"line {number} of the plan needs a table that no earlier line makes")
         made.update(job.tables)
         jobs.append(job)
     return jobs
+
+
+def waits(jobs: list[Job]) -> dict[str, set[str]]:
+    """For each job, the nearest ones below it that are not done.
+
+    It looks through those that are, as `generate` would itself build whatever is lacking below
+    them, in a job whose memory was not meant for that.
+    """
+    found: dict[str, set[str]] = {}
+    blockers: dict[str, set[str]] = {}
+    for job in jobs:
+        found[job.name] = {name for table in job.needs for name in blockers[table]}
+        blockers |= dict.fromkeys(job.tables, found[job.name] if job.done else {job.name})
+    return found
 
 
 class Run:
@@ -94,6 +111,8 @@ class Run:
         self._drop_depths = SWITCH[settings["drop_depths"].lower()]
         self._mlyn = [program, "--db", settings["db"], *shlex.split(settings["rules"])]
         self._select = shlex.split(settings["select"])
+        if settings["distance"]:
+            self._select.append(f"--distance={settings['distance']}")
         plan = [*self._mlyn, "plan", *self._select, "--threads", settings["threads"], "--json"]
         planned = subprocess.run(plan, capture_output=True, text=True, check=False)
         if planned.returncode:
@@ -101,6 +120,7 @@ class Run:
         self._most_threads = int(settings["threads"])
         self._jobs = read_plan(planned.stdout.splitlines())
         self._maker = {table: job for job in self._jobs for table in job.tables}
+        self._waits = waits(self._jobs)
 
     def left(self) -> list[str]:
         """The jobs that are not done."""
@@ -108,8 +128,7 @@ class Run:
 
     def waits_for(self, name: str) -> list[str]:
         """The jobs that must end before this one starts."""
-        makers = (self._maker[table] for table in self._maker[name].needs)
-        return sorted({job.name for job in makers if not job.done})
+        return sorted(self._waits[name])
 
     def threads(self, name: str) -> int:
         """The threads that a job can use."""
@@ -128,8 +147,10 @@ class Run:
 
     def command(self, name: str) -> list[str]:
         """Builds one job. It drops no depths, as it cannot know what queued jobs need."""
-        tables = [f"--table={table}" for table in self._maker[name].tables]
-        return [*self._generate(), *tables, f"--memory={self._memory(name)}"]
+        job = self._maker[name]
+        tables = [f"--table={table}" for table in job.tables]
+        distance = [f"--distance={job.distance}"] * bool(job.distance)
+        return [*self._generate(), *tables, *distance, f"--memory={self._memory(name)}"]
 
     def final_command(self) -> list[str]:
         """The single run that the jobs stand for, which then has nothing to build."""

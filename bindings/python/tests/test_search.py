@@ -70,7 +70,9 @@ def test_what_is_not_proved_in_time_is_unknown(endgames: Tablebase) -> None:
 def test_the_advised_build_gives_the_answer(tmp_path: Path) -> None:
     db = tmp_path / "it's a db"
     searching = Tablebase(db, THREE, books=False).with_search()
-    with pytest.raises(mlyn.MissingTableError, match=r"\(about .* of disk\); there are no") as caught:
+    with pytest.raises(
+        mlyn.MissingTableError, match=r"\(about .* of disk\); there are no"
+    ) as caught:
         searching.value("start")
     assert caught.value.seconds > 0
     assert caught.value.disk_bytes > 0
