@@ -2,8 +2,8 @@
 
     python tools/read_table.py db/nine "a1,d1,g4 b2,c3,d3 w 0 0"
 
-It needs the packages xxhash and zstandard. It reads positions in full, without bans, from the folder
-that holds their table. A count such as `q7` may follow the hands.
+It needs the packages xxhash and zstandard. It reads positions in full, without bans, from the
+folder that holds their table. A count such as `q7` may follow the hands.
 """
 
 import struct

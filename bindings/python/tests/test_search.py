@@ -94,7 +94,7 @@ def test_progress_is_told_and_its_exception_stops_the_search(endgames: Tablebase
 def test_ctrl_c_stops_it(endgames: Tablebase) -> None:
     tables = endgames.with_search(threads=1)._tables
     start = Position(variant=THREE)
-    # No bytecode runs between these calls, so only the search can see the signal and stop the third.
+    # No bytecode runs between these calls, so only the search can see the signal in time.
     reached: list[bool] = []
     calls = [_thread.interrupt_main, partial(tables.value, start), partial(reached.append, True)]
     # A test run in the background starts with the signal ignored.
