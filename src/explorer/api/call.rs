@@ -14,6 +14,8 @@ use crate::{Error, Notation, Position, Result, Rules, SearchOptions, Tablebase};
 
 /// The most bytes of a request's body.
 pub const MAX_BODY_BYTES: usize = 1 << 20;
+/// The searching that an answer may do while the user waits for the board.
+pub const GLANCE: Duration = Duration::from_millis(20);
 /// How often a search says how far it has come, and so learns whether anybody still listens.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
@@ -40,13 +42,15 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// A handle that searches for so short a time that it finds little more than was proved before.
-    pub fn glancing(&self) -> Arc<Tablebase> {
-        self.with(
-            SearchOptions::new()
-                .threads(1)
-                .time(Duration::from_millis(1)),
-        )
+    /// A handle that searches so briefly that it finds little more than was proved before, and
+    /// not at all once `total` has passed.
+    pub fn glancing(&self, total: Duration) -> Arc<Tablebase> {
+        let (start, options) = (Instant::now(), SearchOptions::new().threads(1));
+        let in_time = move |_: &_| match start.elapsed() < total {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        self.with(options.time(Duration::from_millis(1)).on_progress(in_time))
     }
 
     /// A handle that searches each position for as long as is allowed, or until `deadline`.

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::call::Call;
+use super::call::{Call, GLANCE};
 use super::parts::{Action, Stop, value_json};
 use crate::study::analysis::{Mistake, Verdict};
 use crate::study::report::spoilt;
@@ -31,7 +31,7 @@ pub fn judge(call: &Call) -> Result<Json> {
     wanted.sort_unstable();
     wanted.dedup();
     let (mut unproved, mut problem) = (Vec::new(), None);
-    let tablebase = call.tables.glancing();
+    let tablebase = call.tables.glancing(GLANCE);
     for index in wanted {
         let step = Step::at(call, &stops, index)?;
         match step.report(call, &tablebase) {

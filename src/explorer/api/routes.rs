@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::call::{Call, MAX_BODY_BYTES, Reporter};
+use super::call::{Call, GLANCE, MAX_BODY_BYTES, Reporter};
 use super::parts::rules_json;
 use super::{judge, line, paste, view};
 use crate::explorer::database::Database;
@@ -120,7 +120,7 @@ fn reply(call: &Call) -> Result<Json> {
         .collect::<Result<_>>()?;
     let tablebase = match call.is_on("search")? {
         true => call.tables.searching(&call.report, call.tables.deadline()),
-        false => call.tables.glancing(),
+        false => call.tables.glancing(GLANCE),
     };
     let allowance = Allowance {
         depth: MAX_DEPTH,

@@ -1,10 +1,11 @@
 //! All that the page shows of a position, so that it needs no rules of its own.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::call::Call;
+use super::call::{Call, GLANCE};
 use super::parts::{Action, rules_json, side_name, value_json};
 use crate::play::drawing::{Ranking, Share};
 use crate::study::report::{spoilt, spoilt_sentence};
@@ -16,7 +17,7 @@ use crate::{
 /// A position and its moves, at once. Unlike a probe it succeeds without tables, and gives what is known.
 pub fn view(call: &Call) -> Result<Json> {
     let position = call.position()?;
-    let known = Known::of(call, &call.tables.glancing(), &position);
+    let known = Known::of(call, &call.tables.glancing(GLANCE), &position, GLANCE);
     Ok(describe(call, &position, &known, true))
 }
 
@@ -31,7 +32,7 @@ pub fn search(call: &Call) -> Result<Json> {
     Ok(describe(
         call,
         &position,
-        &Known::of(call, &tablebase, &position),
+        &Known::of(call, &tablebase, &position, Duration::MAX),
         false,
     ))
 }
@@ -55,7 +56,7 @@ fn describe(call: &Call, position: &Position, known: &Known, may_search: bool) -
     let bans = Side::BOTH.into_iter().filter_map(|side| position.ban(side));
     let source = known
         .value
-        .and_then(|_| call.tables.glancing().source(position).ok());
+        .and_then(|_| call.tables.glancing(GLANCE).source(position).ok());
     let problem = known.problem.as_ref();
     let searchable = may_search && problem.is_some_and(|error| error.kind() == ErrorKind::Unproved);
     json!({
@@ -111,9 +112,10 @@ struct Known {
 }
 
 impl Known {
-    fn of(call: &Call, tablebase: &Tablebase, position: &Position) -> Known {
+    /// Failing all values, it spends `time` on gathering those that there are.
+    fn of(call: &Call, tablebase: &Tablebase, position: &Position, time: Duration) -> Known {
         Known::in_full(tablebase, position)
-            .unwrap_or_else(|error| Known::in_part(&call.tables.glancing(), position, error))
+            .unwrap_or_else(|error| Known::in_part(&call.tables.glancing(time), position, error))
     }
 
     fn in_full(tablebase: &Tablebase, position: &Position) -> Result<Known> {
@@ -138,6 +140,7 @@ impl Known {
                 .ok()
                 .filter(|_| error.kind() != ErrorKind::WrongValues)
         };
+        let value = value_of(position);
         let mut moves: Vec<_> = (position.legal_moves())
             .map(|mv| {
                 (
@@ -153,7 +156,7 @@ impl Known {
             (Reverse(worth), mv.to_string())
         });
         Known {
-            value: value_of(position),
+            value,
             moves,
             problem: Some(error),
         }
