@@ -17,7 +17,8 @@ const LABELS = /** @type {const} */ ([["White wins", 0.7], ["Draw", 0], ["Black 
 function level(value, turn) {
   if (!value) return null;
   const side = winner(value, turn);
-  const height = value.plies === null ? 0.7 : 0.45 + 0.55 * Math.exp(-value.plies / 25);
+  // A win of unknown length stands as one from the placing phase would.
+  const height = 0.45 + 0.55 * Math.exp(-(value.plies ?? 40) / 25);
   return side === null ? 0 : side === "white" ? height : -height;
 }
 
