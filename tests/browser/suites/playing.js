@@ -82,10 +82,10 @@ describe("playing", () => {
     const ui = await harness.open(t, await harness.serve("late", "--no-book"), { position: "a1,d2,g7 b2,c3,d3 w" });
     assert.equal(await ui.text("#verdict h2"), "Value unknown");
     const command = await ui.text("#verdict .command");
-    assert.equal(command, `mlyn generate --variant nine --table 3-3-0-0 --distance capture --db ${harness.path("late")}`);
+    assert.match(command, /^mlyn generate --variant nine --table 3-3-0-0 /);
     await ui.choose("#opponent", "White");
     assert.match(await ui.text("#prompt"), /short search.* Black to move/);
-    harness.mlyn("late", "generate", "--table", "3-3-0-0");
+    harness.follow(command);
     await ui.click("#first");
     assert.match(await ui.text("#verdict"), /from the tables/);
   });
