@@ -40,13 +40,17 @@ impl Product {
         (kind == Distance::End || table.has_quiet_moves(rules)).then_some(Product::Distances(kind))
     }
 
-    pub fn file_name(self, table: TableId) -> String {
+    fn extension(self) -> &'static str {
         match self {
-            Product::Wdl => Part::Wdl.file_name(table),
-            Product::Distances(kind) => Part::of(kind).file_name(table),
-            Product::Bans(Distance::End) => format!("{table}.bans"),
-            Product::Bans(Distance::Capture) => format!("{table}.quiet-bans"),
+            Product::Wdl => Part::Wdl.extension(),
+            Product::Distances(kind) => Part::of(kind).extension(),
+            Product::Bans(Distance::End) => "bans",
+            Product::Bans(Distance::Capture) => "quiet-bans",
         }
+    }
+
+    pub fn file_name(self, table: TableId) -> String {
+        format!("{table}.{}", self.extension())
     }
 }
 
@@ -66,12 +70,10 @@ pub fn remove(folder: &Folder, file: FileId) -> Result<()> {
 
 /// The file that has exactly this name.
 pub fn recognise(name: &str) -> Option<FileId> {
-    let table = name.split_once('.')?.0.parse().ok()?;
-    let named = |product: &Product| product.file_name(table) == name;
-    Product::ALL
-        .into_iter()
-        .find(named)
-        .map(|product| (table, product))
+    let (stem, extension) = name.split_once('.')?;
+    let product = Product::ALL.into_iter().find(|product| product.extension() == extension)?;
+    let table: TableId = stem.parse().ok()?;
+    (table.to_string() == stem).then_some((table, product))
 }
 
 /// The names in a folder at one moment. The default is an empty folder.

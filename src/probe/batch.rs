@@ -23,7 +23,8 @@ impl Tablebase {
                 .unwrap_or(false)
         };
         self.check_rules(position)?;
-        if !position.capture_pending() && position.legal_moves().any(is_missing) {
+        let places = position.hand(position.turn()) > 0 && !position.capture_pending();
+        if places && position.legal_moves().any(is_missing) {
             return self.searched_move(position).map(Some);
         }
         Ok(self.best_moves(position)?.moves().first().copied())

@@ -10,6 +10,7 @@ mod cycle;
 mod far;
 mod follow;
 mod grid;
+mod groups;
 mod item;
 mod moves;
 mod pages;

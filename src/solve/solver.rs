@@ -7,13 +7,14 @@ use rayon::prelude::*;
 
 use super::code::Scale;
 use super::grid::Packing;
+use super::groups::groups;
 use super::item::Item;
 use super::pass::{Pass, Workspace};
 use super::simd::Kernel;
 use super::slab::{Pool, Slab};
 use crate::game::RuleSet;
-use crate::index::ring::{RINGS, Ring};
-use crate::index::{Matrix, TableId};
+use crate::index::ring::RINGS;
+use crate::index::TableId;
 use crate::{Distance, Result};
 
 /// Where the solver gets its inputs and its memory.
@@ -116,36 +117,13 @@ impl Solver {
     }
 
     /// Runs `task` once for the number of each matrix of an item, in parallel.
-    ///
-    /// No stage moves the waiting side's men, so the matrices that agree on those read the same
-    /// few others. One thread takes each such group, and finds its sources in the cache.
     pub(super) fn each_matrix<'a>(
         &self,
         item: Item,
         task: impl Fn(&mut Pass<'_, 'a>, usize) + Sync,
     ) {
-        let layout = item.table().layout();
-        let key = |matrix: &Matrix| {
-            let other = RINGS.middles[matrix.middle].ring.other;
-            let men = |kind: usize| (RINGS.kinds[kind].men.1, RINGS.kinds[kind].men.0);
-            let (outer, inner) = (men(matrix.rows), men(matrix.columns));
-            let (fewer, more) = (outer.min(inner), outer.max(inner));
-            let class = RINGS.orient(Ring { mover: 0, other }).class;
-            ((class, fewer.0), fewer.1, more.1)
-        };
-        let mut order: Vec<_> = layout.matrices().iter().map(key).zip(0..).collect();
-        order.sort_unstable();
-        let mut groups: Vec<_> = order.chunk_by(|a, b| a.0.0 == b.0.0).collect();
-        groups.sort_by_cached_key(|group| {
-            let slots = group
-                .iter()
-                .map(|&(_, n): &(_, usize)| layout.matrices()[n].slots());
-            std::cmp::Reverse(slots.sum::<u64>())
-        });
-        groups.into_iter().par_bridge().for_each(|group| {
-            self.with_pass(item.packing(), |pass| {
-                group.iter().for_each(|&(_, number)| task(pass, number))
-            });
+        groups(item.table().layout()).iter().par_bridge().for_each(|group| {
+            self.with_pass(item.packing(), |pass| group.iter().for_each(|&number| task(pass, number.into())));
         });
     }
 }

@@ -167,6 +167,14 @@ fn a_search_that_is_stopped_gives_no_value() {
 }
 
 #[test]
+fn a_side_that_slides_while_the_other_places_is_not_searched() {
+    let rules = Rules::TWELVE.with_men(4).unwrap();
+    let searching = mlyn::Tablebase::open(endgames(), rules).unwrap().with_search(SearchOptions::new());
+    let handicap = Position::parse(rules, "a1,b4,c5 d2,e4,f6 w 0 1").unwrap();
+    assert_eq!(searching.best_move(&handicap).unwrap_err().kind(), ErrorKind::MissingTable);
+}
+
+#[test]
 fn the_advice_is_the_cheapest_build_and_it_works() {
     let db = scratch();
     let opening = format!(

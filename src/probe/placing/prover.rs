@@ -15,7 +15,7 @@ use crate::{Error, Outcome, Rules};
 /// How many pages a thread keeps at hand, to spare the shared cache's locks.
 const PAGES_AT_HAND: usize = 256;
 /// How many positions are visited between two questions whether to go on.
-const VISITS_PER_POLL: u64 = 4096;
+const VISITS_PER_POLL: u64 = 1024;
 /// Nearer to the end of placing, two threads in one position lose less than parting them costs.
 const FEWEST_PLACEMENTS_TO_SHARE: u8 = 5;
 
