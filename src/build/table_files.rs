@@ -21,7 +21,7 @@ const PAGES_PER_TASK: usize = 8;
 const TASKS_PER_BATCH: usize = 16;
 
 /// One page of each file: its frames, the hashes of their contents, and its counts.
-type Page = ([Vec<u8>; 2], [u64; 2], PageCounts);
+type MadePage = ([Vec<u8>; 2], [u64; 2], PageCounts);
 
 /// A job's table files, written but not yet named. Dropping them leaves nothing behind.
 #[derive(Default)]
@@ -115,7 +115,7 @@ fn stage(
     let create = |&part| FileWriter::create(&folder.file(table, part), table);
     let mut writers = parts.iter().map(create).collect::<Result<Vec<_>>>()?;
     let (mut hashes, mut counts) = ([Vec::new(), Vec::new()], PageCounts::default());
-    let mut write = |pages: Vec<Page>| -> Result<()> {
+    let mut write = |pages: Vec<MadePage>| -> Result<()> {
         for (frames, page_hashes, page_counts) in pages {
             for (part, writer) in writers.iter_mut().enumerate() {
                 writer.push(&frames[part])?;
@@ -169,7 +169,7 @@ fn make_pages(
     solved: &Solved,
     pages: Range<usize>,
     with_distances: bool,
-) -> Result<Vec<Page>> {
+) -> Result<Vec<MadePage>> {
     let pages = pages.into_par_iter().with_min_len(PAGES_PER_TASK / 2);
     let make = |writer: &mut PageWriter, page| {
         let slots = page_slots(solved.item.table(), page);

@@ -4,7 +4,7 @@ use super::{Move, Notation, Point, Position, Rules, Side, board};
 use crate::{Error, Result};
 
 /// A failed check: the field at fault and the cause.
-type Check = Result<(), String>;
+type Checked = Result<(), String>;
 
 impl Position {
     /// A position from its parts, or an error that names the part the rules do not allow.
@@ -49,7 +49,7 @@ impl Position {
     }
 
     #[inline]
-    fn check_masks(&self, notation: Notation) -> Check {
+    fn check_masks(&self, notation: Notation) -> Checked {
         for side in Side::BOTH {
             let mask = self.men(side);
             if mask > board::ALL {
@@ -68,7 +68,7 @@ impl Position {
     }
 
     #[inline]
-    fn check_counts(&self) -> Check {
+    fn check_counts(&self) -> Checked {
         let most = self.rules.men();
         for side in Side::BOTH {
             let (placed, hand) = (self.men(side).count_ones(), self.hand(side));
@@ -91,7 +91,7 @@ impl Position {
     }
 
     #[inline]
-    fn check_hands(&self) -> Check {
+    fn check_hands(&self) -> Checked {
         let (mover, other) = (self.hand(self.turn), self.hand(!self.turn));
         // With a capture pending, the mover has already placed this turn's man.
         let (next, later) = if self.pending {
@@ -111,7 +111,7 @@ impl Position {
     }
 
     #[inline]
-    fn check_pending(&self) -> Check {
+    fn check_pending(&self) -> Checked {
         let side = self.turn;
         if !self.pending {
             Ok(())
@@ -129,7 +129,7 @@ impl Position {
         }
     }
 
-    pub(super) fn add_ban(&mut self, ban: Move, notation: Notation) -> Check {
+    pub(super) fn add_ban(&mut self, ban: Move, notation: Notation) -> Checked {
         let (Some(from), Some(to), None) = (ban.from(), ban.to(), ban.capture()) else {
             return Err("a ban is the forbidden slide: two points and no capture".into());
         };

@@ -22,19 +22,19 @@ const MOST_REMEMBERED: usize = 1 << 18;
 
 /// The least and the most that a score can be.
 #[derive(Clone, Copy, Debug)]
-struct Bounds {
+struct WorthRange {
     least: Worth,
     most: Worth,
 }
 
-impl Bounds {
+impl WorthRange {
     /// All that is known of a position whose mover has a move.
-    const IN_PLAY: Bounds = Bounds {
+    const IN_PLAY: WorthRange = WorthRange {
         least: 2 - WON,
         most: WON - 1,
     };
 
-    fn of(value: Value) -> Bounds {
+    fn of(value: Value) -> WorthRange {
         let plies = value.plies().map(Worth::from);
         let (least, most) = match (value.outcome(), plies) {
             (Outcome::Win, Some(plies)) => (WON - plies, WON - plies),
@@ -43,23 +43,23 @@ impl Bounds {
             (Outcome::Loss, Some(plies)) => (plies - WON, plies - WON),
             (Outcome::Loss, None) => (-WON, -1),
         };
-        Bounds { least, most }
+        WorthRange { least, most }
     }
 
     /// The bounds of the move that led to a position with these.
-    fn one_ply_earlier(self) -> Bounds {
+    fn one_ply_earlier(self) -> WorthRange {
         let earlier = |score: Worth| match score {
             -1..=1 => -score,
             _ => score.signum() - score,
         };
-        Bounds {
+        WorthRange {
             least: earlier(self.most),
             most: earlier(self.least),
         }
     }
 
-    fn narrowed(self, other: Bounds) -> Bounds {
-        Bounds {
+    fn narrowed(self, other: WorthRange) -> WorthRange {
+        WorthRange {
             least: self.least.max(other.least),
             most: self.most.min(other.most),
         }
@@ -80,14 +80,14 @@ fn target_of_reply(target: Worth) -> Worth {
 }
 
 /// Why a question about the depth has no answer.
-enum Stop {
+enum Unanswered {
     NoDepths,
     Failed(Error),
 }
 
-impl From<Error> for Stop {
-    fn from(error: Error) -> Stop {
-        Stop::Failed(error)
+impl From<Error> for Unanswered {
+    fn from(error: Error) -> Unanswered {
+        Unanswered::Failed(error)
     }
 }
 
@@ -100,7 +100,7 @@ pub(super) fn is_plain(position: &Position) -> bool {
 /// A search, whose memo serves any number of positions.
 pub(super) struct BanSearch<'a> {
     pages: &'a Pages,
-    memo: FxHashMap<Position, Bounds>,
+    memo: FxHashMap<Position, WorthRange>,
 }
 
 impl BanSearch<'_> {
@@ -134,14 +134,14 @@ impl BanSearch<'_> {
             Ok(())
         });
         match searched {
-            Ok(()) | Err(Stop::NoDepths) => Ok(value),
-            Err(Stop::Failed(error)) => Err(error),
+            Ok(()) | Err(Unanswered::NoDepths) => Ok(value),
+            Err(Unanswered::Failed(error)) => Err(error),
         }
     }
 
     /// The quiet distance of a won or lost position, if its tables have them. Two quiet plies end
     /// every ban, so this looks no further.
-    fn quiet(&mut self, position: &Position, outcome: Outcome) -> Result<Option<u16>, Stop> {
+    fn quiet(&mut self, position: &Position, outcome: Outcome) -> Result<Option<u16>, Unanswered> {
         let mut moves: Vec<_> = position.legal_moves().collect();
         let after = |mv| position.play_unchecked(mv);
         if position.capture_pending() {
@@ -189,23 +189,23 @@ impl BanSearch<'_> {
         })
     }
 
-    fn outcome(&mut self, position: &Position) -> Result<Outcome, Stop> {
+    fn outcome(&mut self, position: &Position) -> Result<Outcome, Unanswered> {
         let likely_won = self.unbanned(position, Detail::Outcome)? > 0;
-        let mut bounds = Bounds::IN_PLAY;
+        let mut bounds = WorthRange::IN_PLAY;
         for target in if likely_won { [1, 0] } else { [0, 1] } {
             if !bounds.settle(target) {
                 bounds = bounds.narrowed(self.test(position, target)?);
             }
         }
         Ok(match bounds {
-            Bounds { least: 1.., .. } => Outcome::Win,
-            Bounds { most: ..0, .. } => Outcome::Loss,
+            WorthRange { least: 1.., .. } => Outcome::Win,
+            WorthRange { most: ..0, .. } => Outcome::Loss,
             _ => Outcome::Draw,
         })
     }
 
-    fn depth(&mut self, position: &Position, outcome: Outcome) -> Result<u16, Stop> {
-        let mut bounds = Bounds::of(Value::without_depth(outcome)).narrowed(Bounds::IN_PLAY);
+    fn depth(&mut self, position: &Position, outcome: Outcome) -> Result<u16, Unanswered> {
+        let mut bounds = WorthRange::of(Value::without_depth(outcome)).narrowed(WorthRange::IN_PLAY);
         let mut target = self.unbanned(position, DEPTH)?;
         while bounds.least < bounds.most {
             target = target.clamp(bounds.least + 1, bounds.most);
@@ -213,7 +213,7 @@ impl BanSearch<'_> {
         }
         // Only tables that contradict each other could leave the bounds on no depth.
         let plies = u16::try_from(WON - bounds.least.abs()).ok();
-        (plies.filter(|&plies| Value::in_plies(plies).outcome() == outcome)).ok_or(Stop::NoDepths)
+        (plies.filter(|&plies| Value::in_plies(plies).outcome() == outcome)).ok_or(Unanswered::NoDepths)
     }
 
     /// The score that the position would have without its bans: most often it is the true one.
@@ -222,12 +222,12 @@ impl BanSearch<'_> {
             return Ok(0);
         }
         let slot = self.pages.locate(position)?;
-        let bounds = Bounds::of(self.pages.value(position, slot, detail)?);
+        let bounds = WorthRange::of(self.pages.value(position, slot, detail)?);
         Ok(0.clamp(bounds.least, bounds.most))
     }
 
     /// Bounds that settle whether the position's score is at least `target`.
-    fn test(&mut self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
+    fn test(&mut self, position: &Position, target: Worth) -> Result<WorthRange, Unanswered> {
         let mut bounds = self.without_search(position, target)?;
         if !bounds.settle(target) {
             bounds = bounds.narrowed(self.test_moves(position, target)?);
@@ -236,25 +236,25 @@ impl BanSearch<'_> {
         Ok(bounds)
     }
 
-    fn test_moves(&mut self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
+    fn test_moves(&mut self, position: &Position, target: Worth) -> Result<WorthRange, Unanswered> {
         let reply_target = target_of_reply(target);
         // Where the waiting side alone is banned, the table has said that every move would fail
         // without that ban. So the moves that end it need no look-up.
         let only_waiter_banned = !position.capture_pending()
             && position.ban(position.turn()).is_none()
             && position.has_ban();
-        let mut best = Bounds {
+        let mut best = WorthRange {
             least: -WON,
             most: match only_waiter_banned {
                 true => self.in_table(position, target)?.most,
                 false => -WON,
             },
         };
-        let mut reaches_target = |reply: Bounds| {
+        let mut reaches_target = |reply: WorthRange| {
             let bounds = reply.one_ply_earlier();
             best.least = best.least.max(bounds.least);
             best.most = best.most.max(bounds.most);
-            (bounds.least >= target).then_some(Bounds {
+            (bounds.least >= target).then_some(WorthRange {
                 most: WON,
                 ..bounds
             })
@@ -295,41 +295,41 @@ impl BanSearch<'_> {
     }
 
     /// What the rules, the memo and the position's own table say. It settles a plain position.
-    fn without_search(&self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
+    fn without_search(&self, position: &Position, target: Worth) -> Result<WorthRange, Unanswered> {
         if let Some(value) = position.game_over() {
-            return Ok(Bounds::of(value));
+            return Ok(WorthRange::of(value));
         }
         if is_plain(position) {
             return self.in_table(position, target);
         }
-        let known = self.memo.get(position).copied().unwrap_or(Bounds::IN_PLAY);
+        let known = self.memo.get(position).copied().unwrap_or(WorthRange::IN_PLAY);
         if known.settle(target) || position.capture_pending() {
             return Ok(known);
         }
         // A ban only hurts its owner, so with one ban the table's score is a bound.
         let banned = [position.turn(), !position.turn()].map(|side| position.ban(side).is_some());
         Ok(known.narrowed(match banned {
-            [true, false] => Bounds {
+            [true, false] => WorthRange {
                 least: -WON,
                 ..self.in_table(position, target)?
             },
-            [false, true] => Bounds {
+            [false, true] => WorthRange {
                 most: WON,
                 ..self.in_table(position, target)?
             },
-            _ => Bounds::IN_PLAY,
+            _ => WorthRange::IN_PLAY,
         }))
     }
 
     /// Bounds that settle `target` for the position without its bans.
-    fn in_table(&self, position: &Position, target: Worth) -> Result<Bounds, Stop> {
+    fn in_table(&self, position: &Position, target: Worth) -> Result<WorthRange, Unanswered> {
         let slot = self.pages.locate(position)?;
         for detail in [Detail::Outcome, DEPTH] {
-            let bounds = Bounds::of(self.pages.value(position, slot, detail)?);
+            let bounds = WorthRange::of(self.pages.value(position, slot, detail)?);
             if bounds.settle(target) {
                 return Ok(bounds);
             }
         }
-        Err(Stop::NoDepths)
+        Err(Unanswered::NoDepths)
     }
 }

@@ -37,11 +37,11 @@ pub(super) struct Shelf {
     given_books: Option<Vec<Book>>,
     /// What is known of each table, so that a hit or a miss takes no lock.
     known: Box<[AtomicU8]>,
-    opened: RwLock<Opened>,
+    opened: RwLock<OnShelf>,
 }
 
 #[derive(Default)]
-struct Opened {
+struct OnShelf {
     tables: FxHashMap<TableId, Option<Arc<Table>>>,
     books: Option<Vec<Book>>,
 }
@@ -132,11 +132,11 @@ impl Shelf {
         }
     }
 
-    fn lock(&self) -> RwLockWriteGuard<'_, Opened> {
+    fn lock(&self) -> RwLockWriteGuard<'_, OnShelf> {
         self.opened.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn find(&self, table: TableId, opened: &mut Opened) -> Result<(Option<Table>, u8)> {
+    fn find(&self, table: TableId, opened: &mut OnShelf) -> Result<(Option<Table>, u8)> {
         if let found @ Some(_) = Table::open(&self.folder, table)? {
             return Ok((found, IN_TABLE));
         }
@@ -149,7 +149,7 @@ impl Shelf {
     }
 
     /// The user's books, then the built-in ones.
-    fn books<'a>(&self, opened: &'a mut Opened) -> Result<&'a [Book]> {
+    fn books<'a>(&self, opened: &'a mut OnShelf) -> Result<&'a [Book]> {
         if let (Some(given), None) = (&self.given_books, &opened.books) {
             let in_folder = Book::in_folder(&self.folder)?;
             opened.books = Some([given.clone(), in_folder, Book::built_in()?].concat());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::LOST;
 use super::grid::Packing;
-use super::moves::{Action, MoveSet};
+use super::moves::{MoveKind, MoveSet};
 use super::pass::{Cells, Input, Shape};
 use super::simd::Finish;
 use super::slab::Slab;
@@ -66,7 +66,7 @@ impl Solver {
         let input = Input::after_ply(lower.layout(), &source);
         let moves = MoveSet {
             board,
-            action: Action::Lose,
+            action: MoveKind::Lose,
             quiet: Some(Input {
                 passed: false,
                 ..input

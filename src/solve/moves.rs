@@ -13,7 +13,7 @@ use crate::index::ring::RINGS;
 
 /// What the mover does to its men.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum MoveKind {
     /// Loses one that is in no mill.
     Lose,
     /// Places one.
@@ -29,7 +29,7 @@ pub struct MoveSet<'a> {
     /// The lines of the board.
     pub board: Board,
     /// The kind of move.
-    pub action: Action,
+    pub action: MoveKind,
     /// Where the moves that close no mill lead, if the stage makes them.
     pub quiet: Option<Input<'a>>,
     /// Where the moves that close a mill lead once the best man is taken, if the stage makes them.
@@ -124,7 +124,7 @@ impl<'a> MoveSet<'a> {
             RowMove::new(edit, opens, InMill::new(edit.closes, spokes, edit.to))
         };
         match self.action {
-            Action::Lose => {
+            MoveKind::Lose => {
                 let Some(after) = shape.with_men(-1) else {
                     return;
                 };
@@ -137,12 +137,12 @@ impl<'a> MoveSet<'a> {
                     lists.departures.iter().flatten().map(loss),
                 );
             }
-            Action::Place => self.offer_arrivals(pass, shape, false),
-            Action::Slide => {
+            MoveKind::Place => self.offer_arrivals(pass, shape, false),
+            MoveKind::Slide => {
                 self.offer(pass, shape, true, lists.slides.iter().map(within));
                 self.offer_spoke_slides(pass, shape);
             }
-            Action::Fly => {
+            MoveKind::Fly => {
                 self.offer(pass, shape, true, lists.flights.iter().map(within));
                 for from in ring_points(shape.middle.mover) {
                     self.offer_arrivals(pass, shape.toggled(1 << from), true);
@@ -194,15 +194,15 @@ impl<'a> MoveSet<'a> {
     fn offer_middle(&self, pass: &mut Pass<'_, 'a>, shape: Shape) {
         let (men, empty) = (shape.middle.mover, shape.middle.empty());
         match self.action {
-            Action::Lose => {
+            MoveKind::Lose => {
                 for point in ring_points(men).filter(|p| !in_ring_mill(shape.middle, 1 << p)) {
                     self.offer_in_middle(pass, shape, shape.toggled(1 << point), None, point);
                 }
             }
-            Action::Place => self.offer_middle_arrivals(pass, shape),
-            Action::Slide | Action::Fly => {
+            MoveKind::Place => self.offer_middle_arrivals(pass, shape),
+            MoveKind::Slide | MoveKind::Fly => {
                 for from in ring_points(men) {
-                    let reach = if self.action == Action::Fly {
+                    let reach = if self.action == MoveKind::Fly {
                         !0
                     } else {
                         beside(1 << from)
@@ -248,7 +248,7 @@ impl<'a> MoveSet<'a> {
     /// A flight out of the rows' ring is a lift and then a placement on one of the other two.
     /// This finds the best such placement for every position with a man lifted.
     fn prepare_flights(&self, pass: &mut Pass<'_, 'a>, shape: Shape) {
-        let Some(lifted) = shape.with_men(-1).filter(|_| self.action == Action::Fly) else {
+        let Some(lifted) = shape.with_men(-1).filter(|_| self.action == MoveKind::Fly) else {
             return;
         };
         self.offer_arrivals(pass, lifted.transposed(), true);
@@ -262,11 +262,11 @@ impl<'a> MoveSet<'a> {
 }
 
 impl Solver {
-    pub(super) fn action(&self, table: TableId) -> Action {
+    pub(super) fn action(&self, table: TableId) -> MoveKind {
         if table.flies(self.rules) {
-            Action::Fly
+            MoveKind::Fly
         } else {
-            Action::Slide
+            MoveKind::Slide
         }
     }
 

@@ -156,7 +156,7 @@ impl Shape {
 }
 
 /// A move of a whole row: its place before, its place after, and the columns where it counts.
-pub type Step = (u16, u16, Filter);
+pub type RowStep = (u16, u16, Filter);
 
 #[derive(Clone, Copy)]
 enum Link<'a> {
@@ -217,7 +217,7 @@ impl<'w, 'a> Pass<'w, 'a> {
 
     /// Adds the steps that are open as offers from the next link, and says if there were any.
     #[inline]
-    fn push(&mut self, images: &[u16], steps: impl Iterator<Item = Step>) -> bool {
+    fn push(&mut self, images: &[u16], steps: impl Iterator<Item = RowStep>) -> bool {
         let (before, source) = (self.offers.count, self.links.len() as u8);
         let offers = &mut self.offers.list[..];
         self.offers.count = steps.fold(before, |count, (row, after, filter)| {
@@ -240,7 +240,7 @@ impl<'w, 'a> Pass<'w, 'a> {
         input: Input<'a>,
         after: Shape,
         shared: bool,
-        steps: impl Iterator<Item = Step>,
+        steps: impl Iterator<Item = RowStep>,
     ) {
         let seen = |ring: Ring| if input.passed { ring.passed() } else { ring };
         let middle = RINGS.orient(seen(after.middle));
@@ -263,7 +263,7 @@ impl<'w, 'a> Pass<'w, 'a> {
         &mut self,
         sheet: Sheet,
         (rows, view): (usize, usize),
-        steps: impl Iterator<Item = Step>,
+        steps: impl Iterator<Item = RowStep>,
     ) {
         self.push(&Lists::of(rows).images[view], steps);
         self.links.push((Link::Sheet(sheet), view));
@@ -371,6 +371,6 @@ impl<'w, 'a> Pass<'w, 'a> {
     }
 }
 
-fn unchanged(shape: Shape) -> impl Iterator<Item = Step> {
+fn unchanged(shape: Shape) -> impl Iterator<Item = RowStep> {
     (0..RINGS.size(shape.rows) as u16).map(|row| (row, row, Filter::ALL))
 }

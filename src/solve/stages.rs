@@ -9,7 +9,7 @@ use super::code::{DRAW, LOST, SAFE, Scale, WON};
 use super::cycle::{Unsettled, with_twin};
 use super::far::FarDistances;
 use super::item::Item;
-use super::moves::{Action, MoveSet};
+use super::moves::{MoveKind, MoveSet};
 use super::pass::{Input, Shape};
 use super::recipe::Recipe;
 use super::simd::Finish;
@@ -195,7 +195,7 @@ impl Solver {
         let values = supply.load(self.beyond_exits(quiet))?;
         let mut out = supply.blank(self.beyond_exits(table))?;
         let moves = MoveSet {
-            action: Action::Place,
+            action: MoveKind::Place,
             taken: taken.input(),
             ..self.quiet_moves(table, Input::after_ply(quiet.layout(), &values))
         };

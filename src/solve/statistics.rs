@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::code::{DRAW, refuse_overflow};
 use super::grid::Packing;
 use super::rings::{Lists, ring_points};
-use super::simd::Tally;
+use super::simd::CodeCounts;
 use super::solver::Solver;
 use super::stages::Solved;
 use crate::index::ring::RINGS;
@@ -22,7 +22,7 @@ pub struct PageCounts(Stats);
 
 impl PageCounts {
     /// Counts `slots` codes that each stand for `weight` positions.
-    pub(super) fn new(tally: Tally, slots: usize, weight: u64) -> PageCounts {
+    pub(super) fn new(tally: CodeCounts, slots: usize, weight: u64) -> PageCounts {
         PageCounts(Stats {
             positions: Counts {
                 win: weight * tally.wins,

@@ -34,7 +34,7 @@ static BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/books.rs
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout, Unaligned)]
 #[repr(C)]
-struct RawHeader {
+struct RawBookHeader {
     magic: [u8; 8],
     version: U32,
     /// The code of the rule set. Version 1 gave each of its four bits a byte.
@@ -51,7 +51,7 @@ struct RawEntry {
     lengths: [U32; 2],
 }
 
-impl RawHeader {
+impl RawBookHeader {
     fn game(&self) -> Option<Rules> {
         let bits = |bytes: [u8; 4]| (0..4).map(|bit| u32::from(bytes[bit] != 0) << bit).sum();
         let code = match self.version.get() {
@@ -75,7 +75,7 @@ pub fn tables_in_book(rules: Rules) -> BTreeSet<TableId> {
 
 /// The bytes of a book that holds these tables, each as its `.wdl` and its distances, if any.
 pub fn assemble(rules: Rules, tables: &[(TableId, [Vec<u8>; 2])]) -> Vec<u8> {
-    let header = RawHeader {
+    let header = RawBookHeader {
         magic: MAGIC,
         version: VERSION.into(),
         rules: rules.rule_set().code().into(),
@@ -116,10 +116,10 @@ impl Book {
         if !Book::is_book(&bytes)? {
             return Err(corrupt("this is not a mlyn book"));
         }
-        let header = RawHeader::read_from_bytes(&bytes.start(size_of::<RawHeader>())?).ok();
+        let header = RawBookHeader::read_from_bytes(&bytes.start(size_of::<RawBookHeader>())?).ok();
         let header =
             (header.filter(|header| header.tables.get() <= MOST_TABLES)).ok_or_else(damaged)?;
-        let summed = size_of::<RawHeader>() + header.tables.get() as usize * size_of::<RawEntry>();
+        let summed = size_of::<RawBookHeader>() + header.tables.get() as usize * size_of::<RawEntry>();
         let mut end = (summed + size_of::<U64>()) as u64;
         let start = bytes.read(0..end)?.ok_or_else(damaged)?;
         let (summed, checksum) = start.split_at(summed);
@@ -135,7 +135,7 @@ impl Book {
         }
         let game = (header.game())
             .ok_or_else(|| too_new("it uses rules newer than this mlyn knows".into()))?;
-        let entries = <[RawEntry]>::ref_from_bytes(&summed[size_of::<RawHeader>()..]);
+        let entries = <[RawEntry]>::ref_from_bytes(&summed[size_of::<RawBookHeader>()..]);
         let mut directory = Vec::new();
         for entry in entries.map_err(|_| damaged())? {
             let ranges = entry.lengths.map(|length| {

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::FromBytes;
 
 use super::disk::Access;
-use super::header::{HEADER_BYTES, Header, IndexEntry, Part, Refusal};
+use super::header::{HEADER_BYTES, Header, IndexEntry, Part, HeaderFault};
 use super::named::NamedSource;
 use super::page::{Distances, Outcomes, PAGE_SLOTS, page_count, page_slots};
 use crate::game::RuleSet;
@@ -56,9 +56,9 @@ impl TableFile {
         };
         let (header, checksum) =
             Header::read(&bytes.start(HEADER_BYTES)?).map_err(|why| match why {
-                Refusal::Cut => cut(),
-                Refusal::Corrupt(fault) => corrupt(&bytes, fault),
-                Refusal::TooNew(what) => {
+                HeaderFault::Cut => cut(),
+                HeaderFault::Corrupt(fault) => corrupt(&bytes, fault),
+                HeaderFault::TooNew(what) => {
                     bytes.error(ErrorKind::TooNew, format!("{what}; upgrade mlyn"))
                 }
             })?;

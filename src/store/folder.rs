@@ -23,13 +23,13 @@ pub struct Folder {
     database: PathBuf,
     path: PathBuf,
     rules: RuleSet,
-    origin: Origin,
+    origin: Backing,
     /// Files that count as there, whatever the origin holds.
     stand_ins: Arc<HashMap<(TableId, Part), TableFile>>,
 }
 
 #[derive(Clone)]
-enum Origin {
+enum Backing {
     Disk(Access),
     Storage(Arc<dyn Storage>),
     Nowhere,
@@ -43,20 +43,20 @@ impl Folder {
 
     /// The tables of `rules` inside `database`.
     pub fn on_disk(database: &Path, rules: RuleSet, access: Access) -> Folder {
-        Folder::at(database, rules, Origin::Disk(access))
+        Folder::at(database, rules, Backing::Disk(access))
     }
 
     /// The tables of `rules` in a caller's own storage.
     pub fn in_storage(storage: Arc<dyn Storage>, rules: RuleSet) -> Folder {
-        Folder::at(Path::new(""), rules, Origin::Storage(storage))
+        Folder::at(Path::new(""), rules, Backing::Storage(storage))
     }
 
     /// No tables, until [`with_file`](Self::with_file) adds some.
     pub fn empty(rules: RuleSet) -> Folder {
-        Folder::at(Path::new(""), rules, Origin::Nowhere)
+        Folder::at(Path::new(""), rules, Backing::Nowhere)
     }
 
-    fn at(database: &Path, rules: RuleSet, origin: Origin) -> Folder {
+    fn at(database: &Path, rules: RuleSet, origin: Backing) -> Folder {
         Folder {
             database: database.into(),
             path: database.join(rules.name()),
@@ -141,11 +141,11 @@ impl Folder {
     pub(super) fn open_named(&self, home: RuleSet, name: &str) -> Result<Option<NamedSource>> {
         let path = self.path_of(home).join(name);
         let source = match &self.origin {
-            Origin::Disk(access) => access.open(&path),
-            Origin::Storage(storage) => {
+            Backing::Disk(access) => access.open(&path),
+            Backing::Storage(storage) => {
                 (storage.open(&home.name(), name)).map(|s| s.map(Arc::from))
             }
-            Origin::Nowhere => Ok(None),
+            Backing::Nowhere => Ok(None),
         };
         let name = path.display().to_string();
         Ok(source
@@ -157,9 +157,9 @@ impl Folder {
     pub(super) fn names(&self, home: RuleSet) -> Result<BTreeSet<String>> {
         let path = self.path_of(home);
         let names = match &self.origin {
-            Origin::Disk(_) => list(&path),
-            Origin::Storage(storage) => storage.list(&home.name()),
-            Origin::Nowhere => Ok(Vec::new()),
+            Backing::Disk(_) => list(&path),
+            Backing::Storage(storage) => storage.list(&home.name()),
+            Backing::Nowhere => Ok(Vec::new()),
         };
         Ok(names.map_err(Error::io(&path))?.into_iter().collect())
     }

@@ -86,7 +86,7 @@ pub struct Header {
 }
 
 /// Why a header cannot be used.
-pub(super) enum Refusal {
+pub(super) enum HeaderFault {
     Cut,
     Corrupt(&'static str),
     TooNew(String),
@@ -172,23 +172,23 @@ impl RawHeader {
 
 impl Header {
     /// The header at the start of a file, and the checksum of the page index that follows it.
-    pub(super) fn read(start: &[u8]) -> Result<(Header, u64), Refusal> {
+    pub(super) fn read(start: &[u8]) -> Result<(Header, u64), HeaderFault> {
         if !MAGIC.starts_with(&start[..start.len().min(MAGIC.len())]) {
-            return Err(Refusal::Corrupt("this is not a mlyn table"));
+            return Err(HeaderFault::Corrupt("this is not a mlyn table"));
         }
-        let (raw, _) = RawHeader::ref_from_prefix(start).map_err(|_| Refusal::Cut)?;
+        let (raw, _) = RawHeader::ref_from_prefix(start).map_err(|_| HeaderFault::Cut)?;
         let version = raw.version.get();
         // Every version keeps this checksum in place, so that damage is never taken for news.
         if version == 0 || raw.checksum.get() != raw.expected_checksum() {
-            return Err(Refusal::Corrupt("its header is damaged"));
+            return Err(HeaderFault::Corrupt("its header is damaged"));
         }
         if version > VERSION {
-            return Err(Refusal::TooNew(format!(
+            return Err(HeaderFault::TooNew(format!(
                 "its format version {version} is newer than this mlyn reads ({VERSION})"
             )));
         }
         let unknown =
-            || Refusal::TooNew("it uses rules or features newer than this mlyn knows".into());
+            || HeaderFault::TooNew("it uses rules or features newer than this mlyn knows".into());
         Ok((
             raw.understand().ok_or_else(unknown)?,
             raw.index_checksum.get(),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-type Watcher = Arc<dyn Fn(&SearchProgress) -> ControlFlow<()> + Send + Sync>;
+type SearchWatcher = Arc<dyn Fn(&SearchProgress) -> ControlFlow<()> + Send + Sync>;
 
 /// The limits for [`Tablebase::with_search`](crate::Tablebase::with_search).
 #[derive(Clone, Default)]
@@ -13,7 +13,7 @@ type Watcher = Arc<dyn Fn(&SearchProgress) -> ControlFlow<()> + Send + Sync>;
 pub struct SearchOptions {
     pub(super) time: Option<Duration>,
     pub(super) threads: Option<usize>,
-    pub(super) watcher: Option<Watcher>,
+    pub(super) watcher: Option<SearchWatcher>,
 }
 
 impl SearchOptions {

@@ -53,7 +53,7 @@ enum Ground {
 }
 
 #[derive(Clone, Copy)]
-struct Candidate {
+struct Placement {
     after: Node,
     promise: i32,
     /// Its key if it is to be searched, and 0 if a table or the rules give its outcome.
@@ -73,7 +73,7 @@ pub struct Prover<'a> {
     visits: u64,
     at_hand: Vec<Option<(u64, Arc<Outcomes>)>>,
     /// The moves of every position on the way to the one in hand.
-    candidates: Vec<Candidate>,
+    candidates: Vec<Placement>,
     orderer: Orderer,
 }
 
@@ -219,7 +219,7 @@ impl<'a> Prover<'a> {
     /// after which the other side misses `reply`.
     fn list_open_moves(&mut self, node: Node, reply: Goal) -> Result<Option<Node>, Halt> {
         let first = self.candidates.len();
-        let candidate = |after| Candidate {
+        let candidate = |after| Placement {
             after,
             promise: 0,
             key: 0,
@@ -272,7 +272,7 @@ impl<'a> Prover<'a> {
             candidates.sort_unstable_by_key(|candidate| -candidate.promise);
         }
         let mut at = first;
-        while let Some(&candidate @ Candidate { after, key, .. }) = self.candidates.get(at) {
+        while let Some(&candidate @ Placement { after, key, .. }) = self.candidates.get(at) {
             // The first move most often settles the matter, so every thread helps with that one.
             let may_wait =
                 at > first && at < listed && after.placements() >= FEWEST_PLACEMENTS_TO_SHARE;

@@ -4,7 +4,7 @@
 //! Those are 0 for a win, 1 for a draw and 3 for a loss, so the best move is found by OR.
 //! The plain loops here are written for the compiler to vectorise.
 
-use super::kernel::{Finish, Offers, Operand};
+use super::kernel::{Finish, Offers, Operand, rows};
 use super::transpose::transpose;
 use super::vector::{LINE, Vector};
 use crate::solve::code::DRAW;
@@ -53,13 +53,6 @@ pub fn best_folded<V: Vector>(
             *best = !(*best >> 1 & LOW_BITS | (*best & LOW_BITS) << 1);
         }
     }
-}
-
-type Row<const LINES: usize> = [[u8; LINE]; LINES];
-
-#[inline(always)]
-fn rows<const LINES: usize>(cells: &[u8]) -> &[Row<LINES>] {
-    cells.as_chunks().0.as_chunks().0
 }
 
 #[inline(always)]

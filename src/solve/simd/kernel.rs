@@ -103,10 +103,10 @@ pub fn best<V: Vector>(
     }
 }
 
-type Row<const LINES: usize> = [[u8; LINE]; LINES];
+pub type Row<const LINES: usize> = [[u8; LINE]; LINES];
 
 #[inline(always)]
-fn rows<const LINES: usize>(cells: &[u8]) -> &[Row<LINES>] {
+pub fn rows<const LINES: usize>(cells: &[u8]) -> &[Row<LINES>] {
     cells.as_chunks().0.as_chunks().0
 }
 

@@ -16,7 +16,7 @@ mod x86;
 
 pub use folded::{field_of, folded_width};
 pub use kernel::{FILTERS, Finish, Offer, Offers, Operand};
-pub use pages::Tally;
+pub use pages::CodeCounts;
 pub use vector::LINE;
 
 use super::code::Horizon;
@@ -149,5 +149,5 @@ dispatch! {
     /// The codes of these outcomes and steps. `codes` needs room for the last line in full.
     fn pages::unpack(codes: &mut [u8], outcomes: &[u8], halves: &[u8]) -> ();
     /// Counts codes.
-    fn pages::tally(codes: &[u8]) -> Tally;
+    fn pages::tally(codes: &[u8]) -> CodeCounts;
 }

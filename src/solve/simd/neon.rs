@@ -2,7 +2,7 @@
 
 use std::arch::aarch64::*;
 
-use super::vector::{Block, Vector, intrinsics};
+use super::vector::{ShuffleBlock, Vector, intrinsics};
 
 #[derive(Clone, Copy)]
 pub struct Neon(uint8x16_t);
@@ -20,7 +20,7 @@ impl Vector for Neon {
         fn store(self, bytes: &mut [u8]) {
             vst1q_u8(bytes[..16].as_mut_ptr(), self.0)
         }
-        fn join(blocks: [&Block; 4]) -> Self {
+        fn join(blocks: [&ShuffleBlock; 4]) -> Self {
             Neon(vld1q_u8(blocks[0].as_ptr()))
         }
         fn max(self, other: Self) -> Self {

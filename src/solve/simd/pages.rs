@@ -93,7 +93,7 @@ pub fn unpack<V: Vector>(codes: &mut [u8], outcomes: &[u8], mut halves: &[u8]) {
 
 /// What a run of codes holds.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct CodeCounts {
     /// How many are wins for the side to move.
     pub wins: u64,
     /// How many are losses.
@@ -107,11 +107,11 @@ pub struct Tally {
 }
 
 #[inline(always)]
-pub fn tally<V: Vector>(codes: &[u8]) -> Tally {
+pub fn tally<V: Vector>(codes: &[u8]) -> CodeCounts {
     let (lines, rest) = codes.as_chunks::<LINE>();
     let mut last = [DRAW; LINE];
     last[..rest.len()].copy_from_slice(rest);
-    let mut tally = Tally::default();
+    let mut tally = CodeCounts::default();
     let (mut win_code, mut loss_code) = ([0_i8; LINE], [0_i8; LINE]);
     // The lanes' narrow counters hold this many lines.
     for lines in lines.chunks(255).chain([&[last][..]]) {

@@ -1,8 +1,8 @@
 //! Transposing a matrix of bytes.
 
-use super::vector::{Block, LINE, Vector};
+use super::vector::{ShuffleBlock, LINE, Vector};
 
-const BLOCK: usize = size_of::<Block>();
+const BLOCK: usize = size_of::<ShuffleBlock>();
 
 /// An array of an expression's value for each row of a block, written out in full.
 macro_rules! each_row {
@@ -35,7 +35,7 @@ pub fn transpose<V: Vector>(to: &mut [u8], from: &[u8], rows: usize, columns: us
                 let offset = starts[part * BLOCK + row] + block * BLOCK;
                 // SAFETY: the row is one of `from`'s, and `block * BLOCK` is less than `columns`,
                 // so the block ends within the row's stride.
-                unsafe { &*from.as_ptr().add(offset).cast::<Block>() }
+                unsafe { &*from.as_ptr().add(offset).cast::<ShuffleBlock>() }
             };
             for line in soon.by_ref().take(V::BYTES * BLOCK / LINE) {
                 V::prefetch(line.as_ptr());

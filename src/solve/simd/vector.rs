@@ -6,7 +6,7 @@ use crate::solve::code::back;
 pub const LINE: usize = 64;
 
 /// The bytes that one shuffle works within.
-pub type Block = [u8; 16];
+pub type ShuffleBlock = [u8; 16];
 
 const TOP_BITS: u64 = 0x8080_8080_8080_8080;
 
@@ -46,7 +46,7 @@ pub trait Vector: Copy {
     fn load(bytes: &[u8]) -> Self;
     fn store(self, bytes: &mut [u8]);
     /// The first `BYTES / 16` blocks, side by side.
-    fn join(blocks: [&Block; 4]) -> Self;
+    fn join(blocks: [&ShuffleBlock; 4]) -> Self;
     fn max(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
@@ -111,7 +111,7 @@ pub(super) use intrinsics;
 
 /// For processors that have no kernel of their own.
 #[derive(Clone, Copy)]
-pub struct Portable(Block);
+pub struct Portable(ShuffleBlock);
 
 impl Portable {
     #[inline(always)]
@@ -136,7 +136,7 @@ impl Vector for Portable {
         bytes[..16].copy_from_slice(&self.0);
     }
     #[inline(always)]
-    fn join(blocks: [&Block; 4]) -> Self {
+    fn join(blocks: [&ShuffleBlock; 4]) -> Self {
         Portable(*blocks[0])
     }
     #[inline(always)]

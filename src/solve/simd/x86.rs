@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::vector::{Block, LINE, Vector, intrinsics};
+use super::vector::{ShuffleBlock, LINE, Vector, intrinsics};
 
 pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
@@ -50,7 +50,7 @@ impl Vector for Avx2 {
         fn store(self, bytes: &mut [u8]) {
             _mm256_storeu_si256(bytes[..32].as_mut_ptr().cast(), self.0)
         }
-        fn join(blocks: [&Block; 4]) -> Self {
+        fn join(blocks: [&ShuffleBlock; 4]) -> Self {
             Avx2(_mm256_loadu2_m128i(blocks[1].as_ptr().cast(), blocks[0].as_ptr().cast()))
         }
         fn max(self, other: Self) -> Self {
@@ -95,7 +95,7 @@ impl Vector for Avx512 {
         fn store(self, bytes: &mut [u8]) {
             _mm512_storeu_si512(bytes[..64].as_mut_ptr().cast(), self.0)
         }
-        fn join(blocks: [&Block; 4]) -> Self {
+        fn join(blocks: [&ShuffleBlock; 4]) -> Self {
             let all = _mm512_castsi128_si512(_mm_loadu_si128(blocks[0].as_ptr().cast()));
             let all = _mm512_inserti32x4::<1>(all, _mm_loadu_si128(blocks[1].as_ptr().cast()));
             let all = _mm512_inserti32x4::<2>(all, _mm_loadu_si128(blocks[2].as_ptr().cast()));
