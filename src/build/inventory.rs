@@ -71,7 +71,9 @@ pub fn remove(folder: &Folder, file: FileId) -> Result<()> {
 /// The file that has exactly this name.
 pub fn recognise(name: &str) -> Option<FileId> {
     let (stem, extension) = name.split_once('.')?;
-    let product = Product::ALL.into_iter().find(|product| product.extension() == extension)?;
+    let product = Product::ALL
+        .into_iter()
+        .find(|product| product.extension() == extension)?;
     let table: TableId = stem.parse().ok()?;
     (table.to_string() == stem).then_some((table, product))
 }

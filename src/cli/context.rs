@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::rule_args::RuleArgs;
 use crate::error::Remedy;
 use crate::game::RuleOptions;
+use crate::store::{Folder, Part};
 use crate::{Advice, Error, ErrorKind, Notation, Position, Result, Rules};
 
 /// A year, which keeps every deadline within what a clock can hold.
@@ -134,9 +135,35 @@ impl Context {
             .clear();
     }
 
+    /// The command that rebuilds a damaged table of the selected rules.
+    fn repair_command(&self, error: &Error) -> Option<String> {
+        let Error::Damaged {
+            file,
+            kind: ErrorKind::Corrupt,
+            ..
+        } = error
+        else {
+            return None;
+        };
+        let (file, folder) = (
+            Path::new(file),
+            Folder::new(&self.db().ok()?, self.rules.rule_set()),
+        );
+        let table = file.file_stem()?.to_str()?.parse().ok()?;
+        let is_table = Part::ALL
+            .into_iter()
+            .any(|part| folder.file(table, part) == file);
+        is_table.then(|| {
+            self.with_db_option(&format!("mlyn generate --repair {}", self.rules.options()))
+        })
+    }
+
     /// An error's message. For a missing table it says what the build takes, and what the
     /// database does hold.
     pub fn describe(&self, error: &Error) -> String {
+        if let Some(command) = self.repair_command(error) {
+            return format!("{error}; in full, `{command}`");
+        }
         let (
             Error::Missing {
                 rules,

@@ -205,7 +205,8 @@ impl BanSearch<'_> {
     }
 
     fn depth(&mut self, position: &Position, outcome: Outcome) -> Result<u16, Unanswered> {
-        let mut bounds = WorthRange::of(Value::without_depth(outcome)).narrowed(WorthRange::IN_PLAY);
+        let mut bounds =
+            WorthRange::of(Value::without_depth(outcome)).narrowed(WorthRange::IN_PLAY);
         let mut target = self.unbanned(position, DEPTH)?;
         while bounds.least < bounds.most {
             target = target.clamp(bounds.least + 1, bounds.most);
@@ -213,7 +214,8 @@ impl BanSearch<'_> {
         }
         // Only tables that contradict each other could leave the bounds on no depth.
         let plies = u16::try_from(WON - bounds.least.abs()).ok();
-        (plies.filter(|&plies| Value::in_plies(plies).outcome() == outcome)).ok_or(Unanswered::NoDepths)
+        (plies.filter(|&plies| Value::in_plies(plies).outcome() == outcome))
+            .ok_or(Unanswered::NoDepths)
     }
 
     /// The score that the position would have without its bans: most often it is the true one.
@@ -302,7 +304,11 @@ impl BanSearch<'_> {
         if is_plain(position) {
             return self.in_table(position, target);
         }
-        let known = self.memo.get(position).copied().unwrap_or(WorthRange::IN_PLAY);
+        let known = self
+            .memo
+            .get(position)
+            .copied()
+            .unwrap_or(WorthRange::IN_PLAY);
         if known.settle(target) || position.capture_pending() {
             return Ok(known);
         }

@@ -19,7 +19,9 @@ pub fn groups(layout: &Layout) -> &'static [Vec<u16>] {
         let mut order: Vec<_> = layout.matrices().iter().map(key).zip(0..).collect();
         order.sort_unstable();
         let groups = order.chunk_by(|a, b| a.0.0 == b.0.0);
-        let mut groups: Vec<Vec<u16>> = groups.map(|group| group.iter().map(|&(_, number)| number).collect()).collect();
+        let mut groups: Vec<Vec<u16>> = groups
+            .map(|group| group.iter().map(|&(_, number)| number).collect())
+            .collect();
         let slots = |&number: &u16| layout.matrices()[usize::from(number)].slots();
         groups.sort_by_cached_key(|group| Reverse(group.iter().map(slots).sum::<u64>()));
         groups

@@ -13,8 +13,8 @@ use super::pass::{Pass, Workspace};
 use super::simd::Kernel;
 use super::slab::{Pool, Slab};
 use crate::game::RuleSet;
-use crate::index::ring::RINGS;
 use crate::index::TableId;
+use crate::index::ring::RINGS;
 use crate::{Distance, Result};
 
 /// Where the solver gets its inputs and its memory.
@@ -122,9 +122,14 @@ impl Solver {
         item: Item,
         task: impl Fn(&mut Pass<'_, 'a>, usize) + Sync,
     ) {
-        groups(item.table().layout()).iter().par_bridge().for_each(|group| {
-            self.with_pass(item.packing(), |pass| group.iter().for_each(|&number| task(pass, number.into())));
-        });
+        groups(item.table().layout())
+            .iter()
+            .par_bridge()
+            .for_each(|group| {
+                self.with_pass(item.packing(), |pass| {
+                    group.iter().for_each(|&number| task(pass, number.into()))
+                });
+            });
     }
 }
 

@@ -119,7 +119,8 @@ impl Book {
         let header = RawBookHeader::read_from_bytes(&bytes.start(size_of::<RawBookHeader>())?).ok();
         let header =
             (header.filter(|header| header.tables.get() <= MOST_TABLES)).ok_or_else(damaged)?;
-        let summed = size_of::<RawBookHeader>() + header.tables.get() as usize * size_of::<RawEntry>();
+        let summed =
+            size_of::<RawBookHeader>() + header.tables.get() as usize * size_of::<RawEntry>();
         let mut end = (summed + size_of::<U64>()) as u64;
         let start = bytes.read(0..end)?.ok_or_else(damaged)?;
         let (summed, checksum) = start.split_at(summed);

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use zerocopy::FromBytes;
 
 use super::disk::Access;
-use super::header::{HEADER_BYTES, Header, IndexEntry, Part, HeaderFault};
+use super::header::{HEADER_BYTES, Header, HeaderFault, IndexEntry, Part};
 use super::named::NamedSource;
 use super::page::{Distances, Outcomes, PAGE_SLOTS, page_count, page_slots};
 use crate::game::RuleSet;

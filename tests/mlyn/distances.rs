@@ -77,6 +77,32 @@ fn either_distance_can_be_added_later_and_each_is_repaired() {
 }
 
 #[test]
+fn the_repair_that_an_error_advises_repairs() {
+    let (db, elsewhere) = (scratch(), scratch());
+    let options = format!("--variant twelve --clock 9 --db {}", db.path().display());
+    run(elsewhere.path(), &format!("generate --up-to 3 {options}")).ok();
+    fs::write(db.path().join("twelve-clock-9/3-3-0-0.quiet"), "cut").unwrap();
+    let probe = || {
+        run(
+            elsewhere.path(),
+            &format!("probe {options} a1,d1,g4 b2,c3,d3 w"),
+        )
+    };
+    let advice = probe().fails(4, &["3-3-0-0.quiet"]).stderr;
+    run(
+        elsewhere.path(),
+        advice
+            .rsplit('`')
+            .nth(1)
+            .unwrap()
+            .strip_prefix("mlyn ")
+            .unwrap(),
+    )
+    .ok();
+    probe().ok();
+}
+
+#[test]
 fn placing_tables_have_the_same_outcomes_in_one_file_and_make_a_book() {
     for variant in ["twelve", "lasker"] {
         let game = format!("--variant {variant} --men 4");
@@ -169,9 +195,14 @@ fn a_search_that_is_stopped_gives_no_value() {
 #[test]
 fn a_side_that_slides_while_the_other_places_is_not_searched() {
     let rules = Rules::TWELVE.with_men(4).unwrap();
-    let searching = mlyn::Tablebase::open(endgames(), rules).unwrap().with_search(SearchOptions::new());
+    let searching = mlyn::Tablebase::open(endgames(), rules)
+        .unwrap()
+        .with_search(SearchOptions::new());
     let handicap = Position::parse(rules, "a1,b4,c5 d2,e4,f6 w 0 1").unwrap();
-    assert_eq!(searching.best_move(&handicap).unwrap_err().kind(), ErrorKind::MissingTable);
+    assert_eq!(
+        searching.best_move(&handicap).unwrap_err().kind(),
+        ErrorKind::MissingTable
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Transposing a matrix of bytes.
 
-use super::vector::{ShuffleBlock, LINE, Vector};
+use super::vector::{LINE, ShuffleBlock, Vector};
 
 const BLOCK: usize = size_of::<ShuffleBlock>();
 

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::vector::{ShuffleBlock, LINE, Vector, intrinsics};
+use super::vector::{LINE, ShuffleBlock, Vector, intrinsics};
 
 pub fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
