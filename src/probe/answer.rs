@@ -26,6 +26,11 @@ impl Answer {
         }
         moves.sort_by_cached_key(|&(mv, value)| {
             let points = [mv.from().or(mv.to()), mv.from().and(mv.to()), mv.capture()];
+            // A placement or capture has no quiet ply before it, whatever its table counts.
+            let value = match mv.is_quiet() {
+                true => value,
+                false => value.with(Distance::Capture, 0),
+            };
             (
                 Reverse(
                     [first[value.outcome() as usize], Distance::End]
