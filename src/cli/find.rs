@@ -1,4 +1,4 @@
-//! `mlyn find`: a table's positions by outcome and depth, as lines that `probe --file` reads.
+//! `mlyn find`: a table's positions by outcome and distance, as lines that `probe --file` reads.
 
 use std::ops::RangeInclusive;
 
@@ -12,8 +12,9 @@ use super::output::{Output, grouped, note};
 use super::selection::Selection;
 use crate::index::TableId;
 use crate::store::Folder;
-use crate::study::find::{Finder, Found, Query, Zugzwang};
-use crate::{Error, Outcome, TablebaseOptions, Value};
+use crate::study::find::{Conditions, Finder, Found, Zugzwang};
+use crate::study::report::quiet_of;
+use crate::{Error, Outcome, Position, TablebaseOptions, Value};
 
 /// Holds the outcomes of several of the largest tables, which zugzwangs and only moves look up.
 const USUAL_CACHE_BYTES: u64 = 1 << 30;
@@ -28,7 +29,11 @@ pub struct Args {
     /// Only positions of this depth: 25, 20..30, 20.. or ..30, ends included
     #[arg(long, visible_alias = "depth", value_name = "RANGE", value_parser = parse_range)]
     plies: Option<RangeInclusive<u16>>,
-    /// Only each table's deepest positions that meet the other conditions
+    /// Only positions of this quiet distance, as a range like that of --plies
+    #[arg(long, value_name = "RANGE", value_parser = parse_range)]
+    quiet: Option<RangeInclusive<u16>>,
+    /// Only each table's deepest positions that meet the other conditions; by quiet distance with
+    /// --quiet, or where there are no depths
     #[arg(long)]
     deepest: bool,
     /// Only mutual zugzwangs: each side would do better if the other had to move
@@ -77,12 +82,14 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u16>, String> {
     let (least, most) = ends.unwrap_or((text, text));
     match end(least, 0).zip(end(most, u16::MAX)) {
         Some((least, most)) if least <= most => Ok(least..=most),
-        _ => Err("write a depth or a range, least first: 25, 20..30, 20.. or ..30".into()),
+        _ => {
+            Err("write a number of plies or a range, least first: 25, 20..30, 20.. or ..30".into())
+        }
     }
 }
 
 impl Args {
-    fn query(&self, context: &Context) -> Result<Query, Error> {
+    fn conditions(&self, context: &Context) -> Result<Conditions, Error> {
         let zugzwang = match self.full_zugzwang {
             true => Some(Zugzwang::Full),
             false => self.zugzwang.then_some(Zugzwang::Any),
@@ -92,6 +99,12 @@ impl Args {
             Some(Outcome::Draw) if self.deepest || self.plies.is_some() => {
                 "a draw has no depth; leave out --plies and --deepest"
             }
+            Some(Outcome::Draw) if self.quiet.is_some() => {
+                "a draw has no quiet distance; leave out --quiet"
+            }
+            _ if self.plies.is_some() && context.rules.rule_set().has_clock() => {
+                "under a clock the tables have no depths; use --quiet in place of --plies"
+            }
             Some(Outcome::Win) if zugzwang.is_some() => {
                 "the side to move never wins a zugzwang; choose --outcome loss or draw"
             }
@@ -99,9 +112,10 @@ impl Args {
                 "a lost position has no good move; choose --outcome win or draw"
             }
             _ => {
-                return Ok(Query {
+                return Ok(Conditions {
                     outcome: self.outcome,
                     plies: self.plies.clone(),
+                    quiet: self.quiet.clone(),
                     deepest: self.deepest,
                     zugzwang,
                     only_move: self.only_move,
@@ -114,12 +128,12 @@ impl Args {
 }
 
 pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
-    let (query, db, rules) = (args.query(context)?, context.db()?, context.rules);
+    let (conditions, db, rules) = (args.conditions(context)?, context.db()?, context.rules);
     let folder = Folder::new(&db, rules.rule_set());
     let mut tables = args.selection.or_on_disk(rules, &folder)?;
     let is_named = |table: &TableId| args.selection.tables.contains(table);
     tables.retain(|table| {
-        table.most_men() <= rules.men() && (is_named(table) || query.suits(*table, rules))
+        table.most_men() <= rules.men() && (is_named(table) || conditions.suit(*table, rules))
     });
     if tables.is_empty() {
         let command = format!("mlyn generate {} --up-to 4", rules.options());
@@ -134,15 +148,21 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         .cache_bytes(cache)
         .open(&db, rules)?;
     // Opening every table first refuses a missing one before anything is printed.
-    let open = |&table| Ok((table, Finder::open(&folder, &tablebase, table, &query)?));
+    let open = |&table| {
+        Ok((
+            table,
+            Finder::open(&folder, &tablebase, table, &conditions)?,
+        ))
+    };
     let finders = tables.iter().map(open).collect::<Result<Vec<_>, Error>>()?;
     let mut printer = Printer {
         context,
         args: &args,
         rules: rules.rule_set().name(),
+        has_quiet: finders.iter().any(|(_, finder)| finder.has_quiet),
         out,
     };
-    printer.header(&query)?;
+    printer.header(&conditions)?;
     args.limits.thread_pool()?.install(|| {
         let mut left = args.limit.unwrap_or(u64::MAX);
         for (table, finder) in finders {
@@ -168,20 +188,24 @@ struct Printer<'a> {
     context: &'a Context,
     args: &'a Args,
     rules: String,
+    /// Whether CSV has columns of quiet distances. Without them it is as it has always been.
+    has_quiet: bool,
     out: &'a mut Output,
 }
 
 #[derive(Serialize)]
-struct ValueJson {
+struct ValueFields {
     outcome: &'static str,
     plies: Option<u16>,
+    quiet: Option<u16>,
 }
 
-impl From<Value> for ValueJson {
-    fn from(value: Value) -> ValueJson {
-        ValueJson {
+impl ValueFields {
+    fn new(position: &Position, value: Value) -> ValueFields {
+        ValueFields {
             outcome: value.outcome().name(),
             plies: value.plies(),
+            quiet: quiet_of(position, value),
         }
     }
 }
@@ -192,33 +216,42 @@ struct FoundJson<'a> {
     position: String,
     table: &'a str,
     #[serde(flatten)]
-    value: ValueJson,
+    value: ValueFields,
     #[serde(skip_serializing_if = "Option::is_none")]
-    other_to_move: Option<ValueJson>,
+    other_to_move: Option<ValueFields>,
     #[serde(skip_serializing_if = "Option::is_none")]
     only_move: Option<String>,
 }
 
-fn csv_cells(value: Value) -> String {
-    let plies = value
-        .plies()
-        .map_or(String::new(), |plies| plies.to_string());
-    format!(",{},{plies}", value.outcome())
+fn csv_cell(plies: Option<u16>) -> String {
+    plies.map_or(",".into(), |plies| format!(",{plies}"))
 }
 
 impl Printer<'_> {
-    fn header(&mut self, query: &Query) -> Done {
+    fn header(&mut self, conditions: &Conditions) -> Done {
         if !self.args.csv {
             return Ok(());
         }
         if self.args.count {
             return writeln!(self.out, "rules,table,count");
         }
-        let passed = query.zugzwang.map_or("", |_| ",other_outcome,other_plies");
-        let only_move = if query.only_move { ",only_move" } else { "" };
+        let passed = conditions
+            .zugzwang
+            .map_or("", |_| ",other_outcome,other_plies");
+        let only_move = if conditions.only_move {
+            ",only_move"
+        } else {
+            ""
+        };
+        // These come last, so that the other columns keep their places.
+        let quiet = match conditions.zugzwang {
+            _ if !self.has_quiet => "",
+            Some(_) => ",quiet,other_quiet",
+            None => ",quiet",
+        };
         writeln!(
             self.out,
-            "position,rules,table,outcome,plies{passed}{only_move}"
+            "position,rules,table,outcome,plies{passed}{only_move}{quiet}"
         )
     }
 
@@ -234,32 +267,40 @@ impl Printer<'_> {
         let (notation, rules, value) = (self.context.notation, &self.rules, found.value);
         let position = notation.format_position(&found.position);
         let only_move = found.only_move.map(|mv| notation.format_move(mv));
+        let own = || ValueFields::new(&found.position, value);
+        let passed = || {
+            found
+                .passed
+                .map(|(position, value)| ValueFields::new(&position, value))
+        };
         if self.context.json {
             return self.out.json(&FoundJson {
                 rules,
                 position,
                 table,
-                value: value.into(),
-                other_to_move: found.passed.map(ValueJson::from),
+                value: own(),
+                other_to_move: passed(),
                 only_move,
             });
         }
         if self.args.csv {
             // A spreadsheet would take a cell that begins with `-` for a formula.
             let shield = if position.starts_with('-') { " " } else { "" };
-            let values: String = [Some(value), found.passed]
-                .into_iter()
-                .flatten()
-                .map(csv_cells)
-                .collect();
+            let (mut values, mut quiet) = (String::new(), String::new());
+            for value in [own()].into_iter().chain(passed()) {
+                values += &format!(",{}{}", value.outcome, csv_cell(value.plies));
+                if self.has_quiet {
+                    quiet += &csv_cell(value.quiet);
+                }
+            }
             let only_move = only_move.map_or(String::new(), |mv| format!(",{mv}"));
             return writeln!(
                 self.out,
-                "\"{shield}{position}\",{rules},{table}{values}{only_move}"
+                "\"{shield}{position}\",{rules},{table}{values}{only_move}{quiet}"
             );
         }
         write!(self.out, "{position}  # {value}")?;
-        if let Some(passed) = found.passed {
+        if let Some((_, passed)) = found.passed {
             write!(self.out, "; {} to move: {passed}", !found.position.turn())?;
         }
         if let Some(mv) = only_move {

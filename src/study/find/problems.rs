@@ -1,15 +1,15 @@
 //! The conditions that look at a position's neighbours.
 
-use super::Zugzwang;
+use super::conditions::Zugzwang;
 use crate::{Move, Outcome, Position, Result, Side, Tablebase, Value};
 
-/// If the position is a mutual zugzwang of this kind, the other side's value were it to move.
+/// If the position is a mutual zugzwang of this kind, the one with the other side to move, and its value.
 pub(super) fn zugzwang(
     tablebase: &Tablebase,
     position: &Position,
     outcome: Outcome,
     kind: Zugzwang,
-) -> Result<Option<Value>> {
+) -> Result<Option<(Position, Value)>> {
     let passed = Position::from_masks(
         position.rules(),
         Side::BOTH.map(|side| position.men(side)),
@@ -23,7 +23,8 @@ pub(super) fn zugzwang(
         Zugzwang::Any => outcome < -other,
         Zugzwang::Full => (outcome, other) == (Outcome::Loss, Outcome::Loss),
     };
-    is_zugzwang.then(|| tablebase.probe(&passed)).transpose()
+    let value = is_zugzwang.then(|| tablebase.probe(&passed)).transpose()?;
+    Ok(value.map(|value| (passed, value)))
 }
 
 /// The one move that keeps the outcome, if there are others and none of them does.

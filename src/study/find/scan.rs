@@ -4,11 +4,12 @@ use std::ops::RangeInclusive;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Found, Query, Zugzwang, problems};
+use super::conditions::{Conditions, Found, Zugzwang};
+use super::problems;
 use crate::index::ring::RINGS;
 use crate::index::{Matrix, TableId};
-use crate::store::{Distances, Outcomes, Table, page_slots};
-use crate::{Distance, Error, Outcome, Position, Result, Side, Tablebase, Value};
+use crate::store::{Distances, Outcomes, Table, missing_distances, page_slots};
+use crate::{Distance, Error, Outcome, Position, Result, Rules, Side, Tablebase, Value};
 
 /// A position that meets the conditions, and the lot that it drew for a sample.
 pub(super) struct Hit {
@@ -17,7 +18,7 @@ pub(super) struct Hit {
 }
 
 /// A slot whose value fits.
-struct Candidate {
+struct FittingSlot {
     offset: usize,
     men: (u32, u32),
     lot: u64,
@@ -33,62 +34,90 @@ struct Lottery {
 }
 
 pub(super) struct Scan<'a> {
-    pub query: &'a Query,
+    pub conditions: &'a Conditions,
     tablebase: &'a Tablebase,
     table: TableId,
     opened: Table,
     /// By outcome, whether it can meet the conditions.
     outcomes: [bool; 3],
-    plies: Option<RangeInclusive<u16>>,
+    /// By their kind, the distances that can.
+    ranges: [Option<RangeInclusive<u16>>; Distance::ALL.len()],
+    /// The kind of distance whose greatest is wanted, if that can tell positions apart.
+    pub deepest_by: Option<Distance>,
     lottery: Option<Lottery>,
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(opened: Table, tablebase: &'a Tablebase, query: &'a Query) -> Result<Scan<'a>> {
+    pub fn new(
+        opened: Table,
+        tablebase: &'a Tablebase,
+        conditions: &'a Conditions,
+    ) -> Result<Scan<'a>> {
         let table = opened.id();
-        if query.zugzwang.is_some() && !query.suits(table, tablebase.rules()) {
+        if conditions.zugzwang.is_some() && !conditions.suit(table, tablebase.rules()) {
             return Err(Error::Input(format!(
                 "table {table} has no zugzwangs in {}: with no-return on, its hands allow only \
                  one side to move",
                 tablebase.rules()
             )));
         }
+        let rules = tablebase.rules();
+        let mut ranges = Distance::ALL.map(|kind| conditions.range(kind).cloned());
+        let deepest_by = conditions
+            .deepest
+            .then(|| kind_of_deepest(&opened, conditions, rules));
+        let (mut deepest_by, mut is_in_range) = (deepest_by.transpose()?, true);
+        // Where the mover must place, every quiet distance is 0, however the table was solved.
+        if !table.has_quiet_moves(rules.rule_set()) {
+            let quiet = ranges[Distance::Capture as usize].take();
+            is_in_range = quiet.is_none_or(|range| range.contains(&0));
+            deepest_by.take_if(|kind| *kind == Distance::Capture);
+        }
+        for kind in Distance::ALL {
+            let is_needed = ranges[kind as usize].is_some() || deepest_by == Some(kind);
+            if is_needed && !opened.knows(kind)? {
+                return Err(missing_distances(rules, table, kind));
+            }
+        }
         let outcomes = [Outcome::Loss, Outcome::Draw, Outcome::Win].map(|outcome| {
             let possible = match outcome {
-                Outcome::Loss => !query.only_move,
+                Outcome::Loss => !conditions.only_move,
                 Outcome::Draw => {
-                    !query.deepest
-                        && query.plies.is_none()
-                        && query.zugzwang != Some(Zugzwang::Full)
+                    !conditions.need_distances() && conditions.zugzwang != Some(Zugzwang::Full)
                 }
-                Outcome::Win => query.zugzwang.is_none(),
+                Outcome::Win => conditions.zugzwang.is_none(),
             };
-            possible && query.outcome.is_none_or(|wanted| wanted == outcome)
+            is_in_range && possible && conditions.outcome.is_none_or(|wanted| wanted == outcome)
         });
         Ok(Scan {
-            query,
+            conditions,
             tablebase,
             table,
             opened,
             outcomes,
-            plies: query.plies.clone(),
+            ranges,
+            deepest_by,
             lottery: None,
         })
     }
 
-    /// From now on, takes only the depths that are also in this range.
-    pub fn narrow(&mut self, plies: RangeInclusive<u16>) {
-        let old = self.plies.take().unwrap_or(0..=u16::MAX);
-        self.plies = Some(*old.start().max(plies.start())..=*old.end().min(plies.end()));
+    /// From now on, takes only the distances of this kind that are also in this range.
+    pub fn narrow(&mut self, kind: Distance, plies: RangeInclusive<u16>) {
+        let range = &mut self.ranges[kind as usize];
+        let old = range.take().unwrap_or(0..=u16::MAX);
+        *range = Some(*old.start().max(plies.start())..=*old.end().min(plies.end()));
     }
 
     /// Takes only the deepest positions, if the header says how deep they are.
-    pub fn narrow_to_known_deepest(&mut self) -> bool {
-        let Ok(Some(header)) = self.opened.summary(Distance::End) else {
+    pub fn narrow_to_known_deepest(&mut self, kind: Distance) -> bool {
+        let Ok(Some(header)) = self.opened.summary(kind) else {
             return false;
         };
-        let (query, stats) = (self.query, header.stats);
-        if query.plies.is_some() || query.zugzwang.is_some() || query.only_move {
+        let (conditions, stats) = (self.conditions, header.stats);
+        if self.ranges.iter().any(Option::is_some)
+            || conditions.zugzwang.is_some()
+            || conditions.only_move
+        {
             return false;
         }
         let wanted = |outcome: Outcome, plies: Option<u16>| {
@@ -96,7 +125,10 @@ impl<'a> Scan<'a> {
         };
         let win = wanted(Outcome::Win, stats.longest_win);
         let deepest = win.max(wanted(Outcome::Loss, stats.longest_loss));
-        self.narrow(deepest.map_or(u16::MAX..=u16::MAX, |plies| plies..=plies));
+        self.narrow(
+            kind,
+            deepest.map_or(u16::MAX..=u16::MAX, |plies| plies..=plies),
+        );
         true
     }
 
@@ -119,30 +151,42 @@ impl<'a> Scan<'a> {
 
     /// The page's positions that meet the conditions; of a sample, enough of the lowest lots.
     pub fn page(&self, page: usize) -> Result<Vec<Hit>> {
+        if !self.outcomes.contains(&true) {
+            return Ok(Vec::new());
+        }
         let outcomes = self.opened.outcomes(page)?;
-        let read_depths = || self.opened.distances(Distance::End, page, &outcomes);
-        let mut depths = None;
-        if let Some(plies) = &self.plies {
-            depths = read_depths()?;
-            if !depths.as_ref().is_some_and(|depths| depths.may_hold(plies)) {
-                return Ok(Vec::new());
+        let read = |kind| self.opened.distances(kind, page, &outcomes);
+        let mut distances = Distance::ALL.map(|_| None);
+        for kind in Distance::ALL {
+            if let Some(range) = &self.ranges[kind as usize] {
+                let Some(page) = read(kind)?.filter(|page| page.may_hold(range)) else {
+                    return Ok(Vec::new());
+                };
+                distances[kind as usize] = Some(page);
             }
         }
-        let mut candidates = self.candidates(page, &outcomes, depths.as_ref());
+        let mut candidates = self.candidates(page, &outcomes, &distances);
         if self.lottery.is_some() {
             candidates.sort_unstable_by_key(|candidate| candidate.lot);
         }
-        let mut hits = Vec::new();
-        for Candidate { offset, men, lot } in candidates {
+        let (mut hits, mut are_read) = (Vec::new(), false);
+        for FittingSlot { offset, men, lot } in candidates {
             let outcome = outcomes.get(offset);
             let Some(mut found) = self.examine(men, outcome)? else {
                 continue;
             };
-            if depths.is_none() && outcome != Outcome::Draw {
-                depths = read_depths()?;
+            if outcome != Outcome::Draw {
+                for (kind, page) in Distance::ALL.into_iter().zip(&mut distances) {
+                    if page.is_none() && !are_read {
+                        *page = read(kind)?;
+                    }
+                    if let Some(plies) = page.as_ref().and_then(|page| page.get(&outcomes, offset))
+                    {
+                        found.value = found.value.with(kind, plies);
+                    }
+                }
+                are_read = true;
             }
-            let plies = depths.as_ref().and_then(|page| page.get(&outcomes, offset));
-            found.value = plies.map_or(found.value, Value::in_plies);
             hits.push(Hit { found, lot });
             if self
                 .lottery
@@ -158,10 +202,12 @@ impl<'a> Scan<'a> {
         &self,
         page: usize,
         outcomes: &Outcomes,
-        depths: Option<&Distances>,
-    ) -> Vec<Candidate> {
+        distances: &[Option<Distances>],
+    ) -> Vec<FittingSlot> {
         let (layout, slots) = (self.table.layout(), page_slots(self.table, page));
-        let bounds = depths.zip(self.plies.as_ref());
+        let bounds = distances.iter().zip(&self.ranges);
+        let bounds: Vec<_> =
+            (bounds.filter_map(|(page, range)| page.as_ref().zip(range.as_ref()))).collect();
         let (mut candidates, mut decided) = (Vec::new(), 0);
         for (number, run) in layout.runs(slots.clone()) {
             let matrix = &layout.matrices()[number];
@@ -170,12 +216,12 @@ impl<'a> Scan<'a> {
                 let (offset, slot) = (first + step, run.slot + step as u64);
                 let outcome = outcomes.get(offset);
                 let mut fits = self.outcomes[outcome as usize];
-                if let Some((depths, plies)) = bounds {
-                    fits &= depths
+                for (distances, range) in &bounds {
+                    fits &= distances
                         .nth(decided, outcome)
-                        .is_some_and(|depth| plies.contains(&depth));
-                    decided += usize::from(outcome != Outcome::Draw);
+                        .is_some_and(|plies| range.contains(&plies));
                 }
+                decided += usize::from(outcome != Outcome::Draw);
                 let mut lot = 0;
                 if let Some(Lottery { seed, highest, .. }) = self.lottery {
                     lot = xxh3_64_with_seed(&slot.to_le_bytes(), seed);
@@ -184,7 +230,7 @@ impl<'a> Scan<'a> {
                 if fits {
                     let men = matrix.men(run.row, run.column + step);
                     if !may_repeat || layout.rank(men.0, men.1) == slot {
-                        candidates.push(Candidate { offset, men, lot });
+                        candidates.push(FittingSlot { offset, men, lot });
                     }
                 }
             }
@@ -192,7 +238,7 @@ impl<'a> Scan<'a> {
         candidates
     }
 
-    /// The position, without its depth, if its neighbours meet the conditions.
+    /// The position, without its distances, if its neighbours meet the conditions.
     fn examine(&self, men: (u32, u32), outcome: Outcome) -> Result<Option<Found>> {
         let (mine, theirs) = (self.table.mover_hand, self.table.other_hand);
         // White places first, so it is Black who has a man more in hand on its turn.
@@ -207,17 +253,31 @@ impl<'a> Scan<'a> {
             passed: None,
             only_move: None,
         };
-        if let Some(kind) = self.query.zugzwang {
+        if let Some(kind) = self.conditions.zugzwang {
             found.passed = problems::zugzwang(self.tablebase, &position, outcome, kind)?;
             if found.passed.is_none() {
                 return Ok(None);
             }
         }
-        if self.query.only_move {
+        if self.conditions.only_move {
             found.only_move = problems::only_move(self.tablebase, &position, outcome)?;
         }
-        Ok((found.only_move.is_some() == self.query.only_move).then_some(found))
+        Ok((found.only_move.is_some() == self.conditions.only_move).then_some(found))
     }
+}
+
+fn kind_of_deepest(table: &Table, conditions: &Conditions, rules: Rules) -> Result<Distance> {
+    let is_quiet = match (&conditions.plies, &conditions.quiet) {
+        (Some(_), _) => false,
+        (None, Some(_)) => true,
+        _ if rules.rule_set().has_clock() => true,
+        _ => !table.knows(Distance::End)? && table.knows(Distance::Capture)?,
+    };
+    Ok(if is_quiet {
+        Distance::Capture
+    } else {
+        Distance::End
+    })
 }
 
 /// Whether some of a matrix's slots may repeat a position that ranks elsewhere.
