@@ -11,18 +11,19 @@ use super::failure::{self, Done, Failure, exit_code, exit_with};
 use super::limits::Limits;
 use super::output::{Output, counted, grouped, note};
 use super::selection::Selection;
-use crate::Result;
 use crate::build::default_memory;
 use crate::index::TableId;
-use crate::store::Folder;
-use crate::verify::{self, Published, Report, Scope, Watch};
+use crate::store::book::Book;
+use crate::store::{Folder, Part};
+use crate::verify::{self, CheckedValues, FileHashes, Published, Scope, Watch};
+use crate::{Distance, Result};
 
 /// How often a long check reports where stderr is not a terminal.
 const PLAIN_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Check only the checksums and hashes
+    /// Check only the checksums and hashes, and that no file is missing
     #[arg(long, conflicts_with_all = ["sample", "seed"])]
     quick: bool,
     /// Check N random positions of each table instead of all
@@ -48,12 +49,21 @@ impl Args {
     }
 }
 
+/// What was checked of a table whose files and values are sound.
+struct Checked {
+    hashes: FileHashes,
+    values: CheckedValues,
+    published: Published,
+    /// Whether it has distances of either kind, be they only the zeros of a mover who must place.
+    has_distances: bool,
+}
+
 pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     let folder = Folder::new(&context.db()?, context.rules.rule_set());
     let tables = selected(&args, context, &folder)?;
     let (scope, pool) = (args.scope(), args.limits.thread_pool()?);
     let memory = args.limits.memory.unwrap_or_else(default_memory);
-    let mut progress = Progress::new(&tables);
+    let mut progress = SlotBar::new(&tables);
     let (mut code, mut failed) = (0, 0);
     for &table in &tables {
         progress.begin(table);
@@ -63,7 +73,11 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         };
         let checked = pool.install(|| check(&folder, table, scope, memory, watch));
         let error = match &checked {
-            Err(error) | Ok((_, Published::Mismatch(error))) => Some(error),
+            Err(error)
+            | Ok(Checked {
+                published: Published::Mismatch(error),
+                ..
+            }) => Some(error),
             Ok(_) => None,
         };
         if let Some(crate::Error::Limit(_)) = error {
@@ -77,8 +91,8 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
             if context.json {
                 let checked = checked.as_ref().ok();
                 out.json(&record(&folder, table, scope, checked, message.as_deref()))?;
-            } else if let (Ok((report, published)), None) = (&checked, error) {
-                writeln!(out, "{table:<10} ok: {}", describe(report, published))?;
+            } else if let (Ok(checked), None) = (&checked, error) {
+                writeln!(out, "{table:<10} ok: {}", describe(checked))?;
             } else {
                 writeln!(out, "{table:<10} FAILED")?;
             }
@@ -95,20 +109,63 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         }
     }
     drop(progress);
+    if args.selection.is_empty() || args.selection.all {
+        let checked = pool.install(|| verify::check_books(&folder));
+        code = code.max(checked.as_ref().err().map_or(0, exit_code));
+        if let printed @ Err(_) = report_books(&checked, &folder, context, out) {
+            return exit_with(code).and(printed);
+        }
+    }
     let all = counted(tables.len() as u64, "table", "tables");
     let place = folder.path().display();
     match failed {
-        0 if context.json => {}
+        0 if context.json || code != 0 => {}
         0 => writeln!(out, "{all} in {place} passed")?,
         _ => note(format_args!("{failed} of {all} in {place} failed")),
+    }
+    let is_absent = |&table: &TableId| !folder.file(table, Part::Wdl).exists();
+    if args.selection.is_empty() && tables.iter().any(is_absent) {
+        note(
+            "note: the files here need tables that are not, as after half a copy; copy the rest, \
+             or name with --table the ones that you meant to have",
+        );
     }
     exit_with(code)
 }
 
+/// With `--json`, only a book that fails has a line.
+fn report_books(
+    checked: &Result<Vec<Book>>,
+    folder: &Folder,
+    context: &Context,
+    out: &mut Output,
+) -> Done {
+    match checked {
+        Ok(_) if context.json => {}
+        Ok(books) => {
+            for book in books {
+                writeln!(out, "{} ok: checksums and hashes", book.name())?;
+            }
+        }
+        Err(error) => {
+            note(format_args!("error: {error}"));
+            if context.json {
+                let (rules, error) = (folder.rules().name(), error.to_string());
+                out.json(&json!({"rules": rules, "table": null, "ok": false, "error": error}))?;
+            }
+        }
+    }
+    out.flush()
+}
+
 /// The tables to check, successors first, so that the first fault named is the deepest one.
 fn selected(args: &Args, context: &Context, folder: &Folder) -> Result<Vec<TableId>, Failure> {
-    let mut tables = args.selection.or_on_disk(context.rules, folder)?;
+    let mut tables = match args.selection.is_empty() {
+        true => Vec::from_iter(verify::expected_tables(folder)?),
+        false => args.selection.or_on_disk(context.rules, folder)?,
+    };
     if tables.is_empty() {
+        verify::check_books(folder)?;
         let command = context.with_db_option(&format!("mlyn generate {}", context.rules.options()));
         note(format_args!(
             "error: there are no tables of {} to verify; build them with `{command}`; {}",
@@ -130,16 +187,20 @@ fn check(
     scope: Scope,
     memory: u64,
     watch: Watch,
-) -> Result<(Report, Published)> {
-    let hashes = verify::recompute_hashes(folder, table)?;
-    let values = verify::check_values(folder, table, scope, memory, watch)?;
-    let published = verify::compare_with_published(folder, table, hashes);
-    Ok((Report { hashes, values }, published))
+) -> Result<Checked> {
+    let files = verify::open_table(folder, table)?;
+    let hashes = verify::recompute_hashes(&files)?;
+    Ok(Checked {
+        hashes,
+        values: verify::check_values(folder, table, scope, memory, watch)?,
+        published: verify::compare_with_published(&files, hashes)?,
+        has_distances: files.knows(Distance::End)? || files.knows(Distance::Capture)?,
+    })
 }
 
 /// What was checked of a table, for people.
-fn describe(report: &Report, published: &Published) -> String {
-    let values = report.values;
+fn describe(checked: &Checked) -> String {
+    let values = checked.values;
     let mut parts = vec![String::from("checksums and hashes")];
     if values.complete {
         let all = counted(values.positions, "value", "values");
@@ -155,12 +216,22 @@ fn describe(report: &Report, published: &Published) -> String {
         }
         parts.push(sample);
     }
-    if report.hashes.depth.is_none() {
-        parts.push("outcomes alone, as it has no depths".into());
-    } else if values.positions > 0 && !values.depths {
-        parts.push("outcomes alone, as a table it leads to has no depths".into());
+    if !checked.has_distances {
+        parts.push("outcomes alone, as it has no depths or quiet distances".into());
     }
-    parts.push(String::from(match published {
+    for (hash, is_proved, name) in [
+        (checked.hashes.depth, values.depths, "depths"),
+        (checked.hashes.quiet, values.quiet, "quiet distances"),
+    ] {
+        if hash.is_some() && values.positions > 0 && !is_proved {
+            let rest = match values.depths || values.quiet {
+                true => format!("not its {name}"),
+                false => "outcomes alone".into(),
+            };
+            parts.push(format!("{rest}, as a table it leads to has no {name}"));
+        }
+    }
+    parts.push(String::from(match checked.published {
         Published::Absent => "no published hash",
         Published::Match => "matches the published hashes",
         Published::OutcomesMatch => "outcomes match the published hash",
@@ -174,7 +245,7 @@ fn record(
     folder: &Folder,
     table: TableId,
     scope: Scope,
-    checked: Option<&(Report, Published)>,
+    checked: Option<&Checked>,
     error: Option<&str>,
 ) -> Json {
     let mut line = json!({
@@ -182,7 +253,13 @@ fn record(
         "table": table.to_string(),
         "ok": error.is_none(),
     });
-    if let Some((Report { hashes, values }, published)) = checked {
+    if let Some(Checked {
+        hashes,
+        values,
+        published,
+        ..
+    }) = checked
+    {
         let hex = |hash| format!("{hash:032x}");
         let (scope, seed) = match scope {
             Scope::Quick => ("quick", None),
@@ -193,10 +270,14 @@ fn record(
         line["slots"] = json!(table.layout().slots());
         line["checked"] = json!(values.positions);
         line["depths"] = json!(values.depths);
+        line["quiet"] = json!(values.quiet);
         line["seed"] = json!(seed);
         line["clusters"] = json!(values.clusters);
         line["shuttles"] = json!({"mover": values.shuttles, "both": values.double_shuttles});
         line["hash"] = json!({"wdl": hex(hashes.wdl), "depth": hashes.depth.map(hex)});
+        if let Some(hash) = hashes.quiet {
+            line["hash"]["quiet"] = json!(hex(hash));
+        }
         line["published"] = json!(match published {
             Published::Absent => "none",
             Published::Match => "match",
@@ -211,7 +292,7 @@ fn record(
 }
 
 /// A bar over the slots of all the tables; plain lines where stderr is not a terminal.
-struct Progress {
+struct SlotBar {
     bar: ProgressBar,
     tables: usize,
     begun: usize,
@@ -220,11 +301,11 @@ struct Progress {
     last_line: Mutex<Instant>,
 }
 
-impl Progress {
-    fn new(tables: &[TableId]) -> Progress {
+impl SlotBar {
+    fn new(tables: &[TableId]) -> SlotBar {
         let bar = ProgressBar::new(tables.iter().map(|table| table.layout().slots()).sum());
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
-        Progress {
+        SlotBar {
             bar: bar.with_style(style.expect("the template is valid")),
             tables: tables.len(),
             begun: 0,
@@ -261,7 +342,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for SlotBar {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

@@ -91,5 +91,8 @@ mod tests {
         lines.push(json!({"rules": "nine", "table": "3-3", "hash": {"wdl": depth}}));
         let error = listed(&lines).unwrap_err().to_string();
         assert!(error.contains("nine.jsonl:5 has another hash"), "{error}");
+        lines[1]["hash"]["depth"] = json!("12");
+        let error = listed(&lines).unwrap_err().to_string();
+        assert!(error.contains("nine.jsonl:2 is not a line"), "{error}");
     }
 }

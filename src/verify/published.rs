@@ -1,9 +1,10 @@
 //! Comparing a table's hashes with those that were published in data/.
 
-use super::FileHashes;
-use crate::Error;
+use super::files::FileHashes;
+use crate::game::RuleSet;
 use crate::index::TableId;
-use crate::store::{Folder, Part};
+use crate::store::{Part, Table};
+use crate::{Error, ErrorKind, Result};
 
 /// Written by `embed`; empty without the `books` feature.
 static BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/hashes.txt"));
@@ -13,96 +14,74 @@ static BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/hashes.txt"));
 pub enum Published {
     /// This build has none for the table.
     Absent,
-    /// Outcomes and depths match.
+    /// The outcomes match, and so do the distances that are both here and published.
     Match,
-    /// The outcomes match, and there are no depths to compare.
+    /// The outcomes match, and there are no distances to compare.
     OutcomesMatch,
     /// The error names the file that differs.
     Mismatch(Error),
 }
 
-/// Compares the recomputed hashes of a table in `folder` with the published ones.
-pub fn compare_with_published(folder: &Folder, table: TableId, found: FileHashes) -> Published {
-    compare(BUILT_IN, folder, table, found)
-}
-
-fn compare(list: &str, folder: &Folder, table: TableId, found: FileHashes) -> Published {
-    let name = format!("{} {table} ", table.home(folder.rules()).name());
-    let Some(line) = list.lines().find_map(|line| line.strip_prefix(&name)) else {
-        return Published::Absent;
-    };
-    let parts = [(Part::Wdl, Some(found.wdl)), (Part::Depth, found.depth)];
-    for ((part, found), hex) in parts.into_iter().zip(line.split(' ')) {
-        match found.zip(u128::from_str_radix(hex, 16).ok()) {
-            None => return Published::OutcomesMatch,
-            Some((found, published)) if found == published => {}
-            Some((found, published)) => {
-                return Published::Mismatch(Error::Damaged {
-                    kind: crate::ErrorKind::WrongValues,
-                    file: folder.file(table, part).display().to_string(),
-                    reason: format!(
-                        "its values hash to {found:032x}, but the published hash is \
-                         {published:032x}; delete the table and generate it again, and if it \
-                         still differs, please report it as a bug"
-                    ),
-                });
-            }
+/// Compares the recomputed hashes of a table with the published ones.
+pub fn compare_with_published(table: &Table, found: FileHashes) -> Result<Published> {
+    let pairs = pairs(BUILT_IN, table.wdl().header().rules, table.id(), found);
+    for file in table.files()?.into_iter().rev() {
+        let differs = |&(found, published): &(u128, u128)| found != published;
+        if let Some((found, published)) = pairs[file.header().part as usize].filter(differs) {
+            let reason = format!(
+                "its values hash to {found:032x}, but the published hash is {published:032x}; \
+                 delete the table and generate it again, and if it still differs, please report \
+                 it as a bug"
+            );
+            let error = Error::damaged(ErrorKind::WrongValues, file.name(), reason);
+            return Ok(Published::Mismatch(error));
         }
     }
-    Published::Match
+    Ok(match pairs.iter().flatten().count() {
+        0 => Published::Absent,
+        1 => Published::OutcomesMatch,
+        _ => Published::Match,
+    })
+}
+
+/// For each [`Part`] that has both, the hash that was found and the one in `list`.
+fn pairs(
+    list: &str,
+    home: RuleSet,
+    table: TableId,
+    found: FileHashes,
+) -> [Option<(u128, u128)>; Part::ALL.len()] {
+    let name = format!("{} {table} ", home.name());
+    let line = list.lines().find_map(|line| line.strip_prefix(&name));
+    let mut published = line.unwrap_or_default().split(' ');
+    [Some(found.wdl), found.depth, found.quiet]
+        .map(|found| found.zip(u128::from_str_radix(published.next()?, 16).ok()))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
     use crate::Rules;
-    use crate::verify::embed::list_hashes;
-
-    const HEADING: &str = r#"{"version":"0.1.0","command":"mlyn generate --table 3-3"}"#;
-
-    fn stats_line(table: &str, wdl: u128, depth: &str) -> String {
-        format!(
-            r#"{{"rules":"nine","table":"{table}","deepest":{{"win":25,"loss":26}},"hash":{{"wdl":"{wdl:032x}","depth":{depth}}},"bytes":{{"wdl":7,"depth":8}}}}"#
-        )
-    }
-
-    fn listed(lines: &[&str]) -> std::io::Result<String> {
-        let data = tempfile::tempdir()?;
-        fs::write(data.path().join("nine.jsonl"), lines.join("\r\n"))?;
-        fs::write(data.path().join("README.md"), r#""table": none"#)?;
-        list_hashes(data.path())
-    }
 
     #[test]
     fn each_part_that_is_both_published_and_on_disk_is_compared() {
-        let whole = stats_line("3-3-0-0", 10, &format!("\"{:032x}\"", 11));
-        let list = listed(&[HEADING, &whole, &stats_line("4-3-0-0", 12, "null")]).unwrap();
-        let verdict = |rules: Rules, table: &str, wdl, depth| {
-            let folder = Folder::new("db".as_ref(), rules.rule_set());
-            match compare(
-                &list,
-                &folder,
-                table.parse().unwrap(),
-                FileHashes { wdl, depth },
-            ) {
-                Published::Mismatch(error) => error.to_string(),
-                other => format!("{other:?}"),
-            }
+        let list = "nine 3-3-0-0 a b c\nnine 4-3-0-0 d - e\n";
+        let compared = |rules: Rules, table: &str, depth, quiet| {
+            let found = FileHashes {
+                wdl: 1,
+                depth,
+                quiet,
+            };
+            pairs(list, rules.rule_set(), table.parse().unwrap(), found)
         };
-        assert_eq!(verdict(Rules::NINE, "3-3", 10, Some(11)), "Match");
-        assert_eq!(verdict(Rules::NINE, "3-3", 10, None), "OutcomesMatch");
-        assert_eq!(verdict(Rules::NINE, "4-3", 12, Some(1)), "OutcomesMatch");
-        assert_eq!(verdict(Rules::NINE, "3-4", 10, Some(11)), "Absent");
-        assert_eq!(verdict(Rules::TWELVE, "3-3", 10, Some(11)), "Absent");
-        assert!(verdict(Rules::NINE, "3-3", 9, None).contains("3-3-0-0.wdl: its values"));
-        assert!(verdict(Rules::NINE, "3-3", 10, Some(9)).contains("3-3-0-0.depth: its values"));
-    }
-
-    #[test]
-    fn a_malformed_line_stops_the_build() {
-        let error = listed(&[HEADING, &stats_line("3-3-0-0", 10, "\"12\"")]).unwrap_err();
-        assert!(error.to_string().contains("nine.jsonl:2"), "{error}");
+        let (nine, depth, quiet) = (Rules::NINE, Some(2), Some(3));
+        let all = [Some((1, 10)), Some((2, 11)), Some((3, 12))];
+        assert_eq!(compared(nine, "3-3", depth, quiet), all);
+        assert_eq!(compared(nine, "3-3", None, quiet), [all[0], None, all[2]]);
+        assert_eq!(compared(nine, "3-3", None, None), [all[0], None, None]);
+        let without_depths = [Some((1, 13)), None, Some((3, 14))];
+        assert_eq!(compared(nine, "4-3", depth, quiet), without_depths);
+        assert_eq!(compared(nine, "3-4", depth, quiet), [None; 3]);
+        assert_eq!(compared(Rules::TWELVE, "3-3", depth, quiet), [None; 3]);
     }
 }

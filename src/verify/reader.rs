@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::files;
+use super::files::open_table;
+use super::score::{self, DRAW, LOST, Score};
 use crate::index::{Layout, TableId};
 use crate::store::{
-    self, Distances, Folder, Outcomes, PAGE_SLOTS, game_of, missing_distances, page_count,
+    Distances, Folder, Outcomes, PAGE_SLOTS, Table, game_of, missing_distances, page_count,
 };
-use crate::{Distance, Error, Move, Outcome, Position, Value};
+use crate::{Distance, Error, Move, Outcome, Position};
 
 /// A result that fits in two registers, for the calls that are made for every move.
 pub type Fallible<T> = Result<T, Box<Error>>;
@@ -41,27 +42,36 @@ pub enum Successor {
     /// To a position of this table.
     Table(Handle),
     /// To the end of the game, by the last capture or a full board.
-    Over(Value),
+    Over(Score),
 }
 
-struct Page {
+struct DecodedPage {
     outcomes: Outcomes,
-    depths: Option<Box<Distances>>,
+    distances: [Option<Box<Distances>>; Distance::ALL.len()],
 }
 
-impl Page {
+impl DecodedPage {
     fn bytes(&self) -> usize {
-        let depths = self.depths.as_ref();
-        self.outcomes.contents().len()
-            + depths.map_or(0, |depths| size_of::<Distances>() + depths.contents().len())
+        let distances = self.distances.iter().flatten();
+        let bytes = distances.map(|page| size_of::<Distances>() + page.contents().len());
+        self.outcomes.contents().len() + bytes.sum::<usize>()
+    }
+
+    /// The score in a slot, if this kind of distance is decoded.
+    #[inline]
+    fn score(&self, kind: Distance, offset: usize) -> Option<Score> {
+        let distance = (self.distances[kind as usize].as_ref()?).get(&self.outcomes, offset);
+        Some(score::of(self.outcomes.get(offset), distance.unwrap_or(0)))
     }
 }
 
-struct Table {
+struct OpenTable {
     id: TableId,
     layout: &'static Layout,
-    files: store::Table,
-    pages: Vec<Option<Page>>,
+    files: Table,
+    /// Whether its mover must place, so that its quiet distances are 0 and need no file.
+    is_never_quiet: bool,
+    pages: Vec<Option<DecodedPage>>,
     /// By whether the move leaves a point, and whether it captures.
     successors: [[Option<Successor>; 2]; 2],
 }
@@ -70,7 +80,7 @@ struct Table {
 /// oldest page is the one to drop, and a look-up needs neither lock nor bookkeeping.
 pub struct Reader<'a> {
     folder: &'a Folder,
-    tables: Vec<Table>,
+    tables: Vec<OpenTable>,
     oldest_first: VecDeque<(Handle, usize)>,
     bytes: usize,
     capacity: usize,
@@ -93,10 +103,13 @@ impl<'a> Reader<'a> {
         if let Some(number) = self.tables.iter().position(|table| table.id == id) {
             return Ok(Handle(number));
         }
-        self.tables.push(Table {
+        let files = open_table(self.folder, id)?;
+        self.tables.push(OpenTable {
             id,
             layout: id.layout(),
-            files: files::open(self.folder, id)?,
+            is_never_quiet: !id.has_quiet_moves(self.folder.rules())
+                && files.distance_file(Distance::Capture)?.is_none(),
+            files,
             pages: (0..page_count(id)).map(|_| None).collect(),
             successors: [[None; 2]; 2],
         });
@@ -117,14 +130,13 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn holding(&mut self, position: &Position) -> Fallible<Successor> {
-        let sides = [position.turn(), !position.turn()];
-        let [mover, other] = sides.map(|side| position.men(side).count_ones() as u8);
-        let [mover_hand, other_hand] = sides.map(|side| position.hand(side));
-        Ok(match TableId::new(mover, other, mover_hand, other_hand) {
-            None => Successor::Over(Value::in_plies(0)),
-            Some(id) if id.is_full() => {
-                Successor::Over(position.game_over().unwrap_or(Value::DRAW))
-            }
+        Ok(match TableId::of(position) {
+            None => Successor::Over(LOST),
+            Some(id) if id.is_full() => Successor::Over(
+                position
+                    .game_over()
+                    .map_or(DRAW, |end| score::of(end.outcome(), 0)),
+            ),
             Some(id) => Successor::Table(self.open(id)?),
         })
     }
@@ -148,50 +160,53 @@ impl<'a> Reader<'a> {
     pub fn outcome(&mut self, entry: Entry) -> Fallible<Outcome> {
         match &self.tables[entry.table.0].pages[entry.page()] {
             Some(page) => Ok(page.outcomes.get(entry.offset())),
-            None => Ok(self.decode(entry, false)?.outcome()),
+            None => Ok(self.decode(entry, None)?.outcomes.get(entry.offset())),
         }
     }
 
-    /// The value in a slot, with its depth. Ask only where the outcome does not settle the matter.
+    /// The score in a slot. Ask only where the outcome does not settle the matter.
     #[inline]
-    pub fn value(&mut self, entry: Entry) -> Fallible<Value> {
-        match &self.tables[entry.table.0].pages[entry.page()] {
-            Some(Page {
-                outcomes,
-                depths: Some(depths),
-            }) => Ok(read(outcomes, Some(depths), entry.offset())),
-            _ => self.decode(entry, true),
+    pub fn score(&mut self, entry: Entry, kind: Distance) -> Fallible<Score> {
+        let table = &self.tables[entry.table.0];
+        let page = table.pages[entry.page()].as_ref();
+        match page.and_then(|page| page.score(kind, entry.offset())) {
+            Some(score) => Ok(score),
+            None if kind == Distance::Capture && table.is_never_quiet => {
+                Ok(score::of(self.outcome(entry)?, 0))
+            }
+            None => {
+                let score = self.decode(entry, Some(kind))?.score(kind, entry.offset());
+                Ok(score.expect("the distances have just been decoded"))
+            }
         }
     }
 
-    /// Decodes what is lacking of a slot's page, and reads the slot.
+    /// Decodes what is lacking of a slot's page.
     #[cold]
-    fn decode(&mut self, entry: Entry, with_depths: bool) -> Fallible<Value> {
+    fn decode(&mut self, entry: Entry, kind: Option<Distance>) -> Fallible<&DecodedPage> {
         self.make_room();
         let (table, number) = (&mut self.tables[entry.table.0], entry.page());
         let page = match &mut table.pages[number] {
             Some(page) => page,
             vacant => {
-                let page = vacant.insert(Page {
+                let page = vacant.insert(DecodedPage {
                     outcomes: table.files.outcomes(number)?,
-                    depths: None,
+                    distances: Default::default(),
                 });
                 self.oldest_first.push_back((entry.table, number));
                 self.bytes += page.bytes();
                 page
             }
         };
-        if with_depths {
-            let depths = table
-                .files
-                .distances(Distance::End, number, &page.outcomes)?;
+        if let Some(kind) = kind {
+            let distances = table.files.distances(kind, number, &page.outcomes)?;
             let rules = game_of(self.folder.rules(), table.id);
-            let depths = depths.ok_or_else(|| missing_distances(rules, table.id, Distance::End))?;
+            let distances = distances.ok_or_else(|| missing_distances(rules, table.id, kind))?;
             let before = page.bytes();
-            page.depths = Some(Box::new(depths));
+            page.distances[kind as usize] = Some(Box::new(distances));
             self.bytes += page.bytes() - before;
         }
-        Ok(read(&page.outcomes, page.depths.as_deref(), entry.offset()))
+        Ok(page)
     }
 
     fn make_room(&mut self) {
@@ -201,13 +216,5 @@ impl<'a> Reader<'a> {
             let page = self.tables[table.0].pages[number].take();
             self.bytes -= page.map_or(0, |page| page.bytes());
         }
-    }
-}
-
-#[inline]
-fn read(outcomes: &Outcomes, depths: Option<&Distances>, offset: usize) -> Value {
-    match depths.and_then(|depths| depths.get(outcomes, offset)) {
-        Some(plies) => Value::in_plies(plies),
-        None => Value::without_depth(outcomes.get(offset)),
     }
 }

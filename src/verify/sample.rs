@@ -22,7 +22,7 @@ const SHUTTLE_MEN: u8 = 5;
 const MOST_SCANNED: u64 = 1 << 20;
 
 /// A slot and its men, the mover's first.
-pub type Drawn = (u64, (u32, u32));
+pub type SlotMen = (u64, (u32, u32));
 
 /// Whether no-return can bear on a table's own moves.
 pub fn has_bans(rules: RuleSet, table: TableId) -> bool {
@@ -82,7 +82,7 @@ impl Sample {
     }
 
     /// The positions of one batch.
-    pub fn batch(&self, mut number: u64) -> Vec<Drawn> {
+    pub fn batch(&self, mut number: u64) -> Vec<SlotMen> {
         let name = format!("{} {number}", self.table);
         let seed = xxh3_64_with_seed(name.as_bytes(), self.seed);
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -110,7 +110,7 @@ impl Sample {
         start..start + CLUSTER_SLOTS
     }
 
-    fn spread(&self, slots: Range<u64>, count: u64, random: &mut impl Rng) -> Vec<Drawn> {
+    fn spread(&self, slots: Range<u64>, count: u64, random: &mut impl Rng) -> Vec<SlotMen> {
         let layout = self.table.layout();
         let drawn = one_from_each_part(slots, count, random);
         drawn.map(|slot| (slot, layout.unrank(slot))).collect()
@@ -118,7 +118,7 @@ impl Sample {
 
     /// Positions with shuttles on `sides` sides, from a random one of them onwards. Where they
     /// are too rare, their neighbours make up the count.
-    fn aimed(&self, sides: usize, count: u64, random: &mut impl Rng) -> Vec<Drawn> {
+    fn aimed(&self, sides: usize, count: u64, random: &mut impl Rng) -> Vec<SlotMen> {
         let layout = self.table.layout();
         let wanted = |men| shuttles(self.rules.board(), men) >= sides;
         let start = (0..MOST_SCANNED / 4)

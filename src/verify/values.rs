@@ -1,19 +1,19 @@
 //! Checking a table's values, batch by batch, on every thread.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::Scope;
-use super::files;
+use super::files::open_table;
+use super::provable::provable_distances;
 use super::reader::{Entry, Fallible, Reader};
-use super::sample::{Drawn, Sample, has_bans, shuttles};
-use super::search::{MEMO_BYTES, Search};
-use super::tally::{self, Tally};
+use super::recount::{self, Recount, Scores};
+use super::referee::{MEMO_BYTES, Referee};
+use super::sample::{Sample, SlotMen, has_bans, shuttles};
+use super::score::{self, Score};
 use crate::index::{MOST_MEN, Stats, TableId};
-use crate::store::{Folder, Part, Table, TableFile, page_count, page_slots};
-use crate::{Distance, Error, ErrorKind, Outcome, Position, Result, Rules, Side, Value};
+use crate::store::{Folder, Table, TableFile, page_count, page_slots};
+use crate::{Distance, Error, ErrorKind, Outcome, Position, Result, Rules, Side};
 
 /// What a thread needs beside its decoded pages: the memo, a batch, and the lists of pages.
 const THREAD_BYTES: u64 = MEMO_BYTES as u64 + (3 << 20);
@@ -27,15 +27,33 @@ const ORDERLY_CACHE: u64 = 512 << 20;
 /// Is told how many batches of how many are done, from any thread. An error stops the check.
 pub type Watch<'a> = &'a (dyn Fn(u64, u64) -> Result<()> + Sync);
 
+/// How much of a table to check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// The files, but no value against its successors.
+    Quick,
+    /// Random positions, or as `All` if the table has no more slots than `count`.
+    Sample {
+        /// How many positions.
+        count: u64,
+        /// The same seed draws the same positions, on any machine and number of threads.
+        seed: u64,
+    },
+    /// Every slot, and the statistics in the headers.
+    All,
+}
+
 /// Which of a table's values were checked against their successors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Coverage {
+pub struct CheckedValues {
     /// How many slots.
     pub positions: u64,
-    /// Whether that is every slot, and the header's statistics were counted again.
+    /// Whether that is every slot, and the headers' statistics were counted again.
     pub complete: bool,
     /// Whether depths were checked, which needs the `.depth` files of the successors too.
     pub depths: bool,
+    /// Whether quiet distances were checked, which needs the `.quiet` file of its twin too.
+    pub quiet: bool,
     /// The number of clusters, if the sample was drawn in clusters.
     pub clusters: Option<u64>,
     /// With no-return, how many of the positions give the mover a slide that starts a ban.
@@ -46,22 +64,23 @@ pub struct Coverage {
 
 /// Checks the values in `scope` against their successors, reading only the pages that this takes.
 ///
-/// It runs on the current rayon pool, and allocates at most about `memory` bytes.
+/// It runs on the current rayon pool, and allocates at most about `memory` bytes. A wrong value
+/// is `Error::Damaged`, and an absent table or successor is `Error::Missing`.
 pub fn check_values(
     folder: &Folder,
     table: TableId,
     scope: Scope,
     memory: u64,
     watch: Watch,
-) -> Result<Coverage> {
+) -> Result<CheckedValues> {
     let sample = match scope {
-        Scope::Quick => return Ok(Coverage::default()),
+        Scope::Quick => return Ok(CheckedValues::default()),
         Scope::Sample { count, seed } if count < table.layout().slots() => {
             Some(Sample::new(folder.rules(), table, count, seed))
         }
         _ => None,
     };
-    let check = Check::new(folder, table, sample)?;
+    let check = TableCheck::new(folder, table, sample)?;
     let (threads, cache) = check.share_out(memory)?;
     let work = |_| check.work(cache, watch);
     let results: Vec<_> = (0..threads).into_par_iter().map(work).collect();
@@ -82,18 +101,20 @@ pub fn check_values(
 /// What one thread has counted.
 #[derive(Default)]
 struct Totals {
-    tally: Tally,
+    recount: Recount,
     /// The positions checked, by how many sides have a shuttle.
     positions: [u64; 3],
 }
 
 /// The check of one table, shared by its threads.
-struct Check<'a> {
+struct TableCheck<'a> {
     folder: &'a Folder,
     table: TableId,
     rules: Rules,
     files: Table,
-    depths: bool,
+    /// The kinds of distance that it has files of, and those of them that can be checked.
+    stored: Vec<Distance>,
+    provable: Vec<Distance>,
     /// Without one, each page is a batch.
     sample: Option<Sample>,
     batches: u64,
@@ -101,34 +122,22 @@ struct Check<'a> {
     done: AtomicU64,
 }
 
-impl<'a> Check<'a> {
-    fn new(folder: &'a Folder, table: TableId, sample: Option<Sample>) -> Result<Check<'a>> {
-        let files = files::open(folder, table)?;
-        for next in table.successors(folder.rules()) {
-            // A sample might not meet every successor, and should not pass by that luck.
-            if !next.is_full() {
-                files::open(folder, next)?;
-            }
-        }
-        let exists = |table, part| folder.file(table, part).exists();
-        let depths = tables_read(folder, table)
-            .into_iter()
-            .all(|table| exists(table, Part::Depth) || !exists(table, Part::Wdl));
-        Ok(Check {
+impl<'a> TableCheck<'a> {
+    fn new(folder: &'a Folder, table: TableId, sample: Option<Sample>) -> Result<Self> {
+        let files = open_table(folder, table)?;
+        let has_file = |&kind: &Distance| matches!(files.distance_file(kind), Ok(Some(_)));
+        Ok(TableCheck {
             folder,
             table,
             rules: Rules::from_rule_set(folder.rules()).with_men(MOST_MEN)?,
+            stored: Distance::ALL.into_iter().filter(has_file).collect(),
+            provable: provable_distances(folder, &files)?,
             files,
-            depths,
             batches: (sample.as_ref()).map_or(page_count(table) as u64, Sample::batches),
             sample,
             begun: AtomicU64::new(0),
             done: AtomicU64::new(0),
         })
-    }
-
-    fn depth_file(&self) -> Option<&TableFile> {
-        self.files.distance_file(Distance::End).ok()?
     }
 
     fn is_clustered(&self) -> bool {
@@ -159,7 +168,7 @@ impl<'a> Check<'a> {
 
     /// Takes batches until none is left. A failure comes with the number of its batch.
     fn work(&self, cache: usize, watch: Watch) -> Result<Totals, (u64, Box<Error>)> {
-        let mut search = Search::new(Reader::new(self.folder, cache));
+        let mut referee = Referee::new(Reader::new(self.folder, cache));
         let mut totals = Totals::default();
         loop {
             let batch = self.begun.fetch_add(1, Relaxed);
@@ -167,11 +176,11 @@ impl<'a> Check<'a> {
                 return Ok(totals);
             }
             let checked = match &self.sample {
-                Some(sample) => self.check(sample.batch(batch), &mut search, &mut totals),
+                Some(sample) => self.check(sample.batch(batch), &mut referee, &mut totals),
                 None => {
                     let slots = page_slots(self.table, batch as usize);
                     let men = self.table.layout().unrank_range(slots.clone());
-                    self.check(slots.zip(men), &mut search, &mut totals)
+                    self.check(slots.zip(men), &mut referee, &mut totals)
                 }
             };
             let told = |()| Ok(watch(self.done.fetch_add(1, Relaxed) + 1, self.batches)?);
@@ -184,27 +193,17 @@ impl<'a> Check<'a> {
 
     fn check(
         &self,
-        batch: impl IntoIterator<Item = Drawn>,
-        search: &mut Search,
+        batch: impl IntoIterator<Item = SlotMen>,
+        referee: &mut Referee,
         totals: &mut Totals,
     ) -> Fallible<()> {
-        let table = search.reader.open(self.table)?;
+        let table = referee.reader.open(self.table)?;
         let hands = [self.table.mover_hand, self.table.other_hand];
         let bans = has_bans(self.folder.rules(), self.table);
         for (slot, men) in batch {
             let position =
                 Position::from_masks(self.rules, men.into(), hands, Side::White, &[], false)?;
-            let entry = Entry { table, slot };
-            let outcome = Value::without_depth(search.reader.outcome(entry)?);
-            let stored = if outcome.outcome() != Outcome::Draw && self.depth_file().is_some() {
-                search.reader.value(entry)?
-            } else {
-                outcome
-            };
-            if !search.confirms(table, &position, if self.depths { stored } else { outcome })? {
-                let derived = search.derive(table, &position, self.depths)?;
-                return Err(self.wrong_value(&position, slot, stored, derived).into());
-            }
+            let scores = self.check_slot(referee, Entry { table, slot }, &position)?;
             let sides = if bans {
                 shuttles(self.rules.board(), men)
             } else {
@@ -212,64 +211,109 @@ impl<'a> Check<'a> {
             };
             totals.positions[sides] += 1;
             // A surplus slot repeats a class that is counted where it ranks.
-            if self.sample.is_none() && search.reader.locate(table, &position).slot == slot {
-                totals.tally.add(men, stored);
+            if self.sample.is_none() && referee.reader.entry(table, men).slot == slot {
+                totals.recount.add(men, scores);
             }
         }
         Ok(())
     }
 
-    fn wrong_value(&self, position: &Position, slot: u64, stored: Value, derived: Value) -> Error {
-        let file = match self.depth_file() {
-            Some(depth) if stored.outcome() == derived.outcome() => depth,
+    /// What a slot holds, if that follows from the moves of its position.
+    #[inline]
+    fn check_slot(&self, referee: &mut Referee, entry: Entry, at: &Position) -> Fallible<Scores> {
+        let outcome = referee.reader.outcome(entry)?;
+        let mut scores: Scores = [score::of(outcome, 0); _];
+        for &kind in self.stored.iter().filter(|_| outcome != Outcome::Draw) {
+            scores[kind as usize] = referee.reader.score(entry, kind)?;
+        }
+        for &kind in &self.provable {
+            let stored = scores[kind as usize];
+            referee.kind = kind;
+            if !referee.confirms(entry.table, at, stored..stored + 1)? {
+                return Err(self.wrong_value(referee, entry, at, stored)?.into());
+            }
+            if outcome == Outcome::Draw {
+                break;
+            }
+        }
+        if self.provable.is_empty() {
+            referee.kind = Distance::Capture;
+            if !referee.confirms(entry.table, at, score::any(outcome))? {
+                return Err(self.wrong_value(referee, entry, at, scores[0])?.into());
+            }
+        }
+        Ok(scores)
+    }
+
+    #[cold]
+    fn wrong_value(
+        &self,
+        referee: &mut Referee,
+        Entry { table, slot }: Entry,
+        position: &Position,
+        stored: Score,
+    ) -> Fallible<Error> {
+        let kind = Some(referee.kind).filter(|_| !self.provable.is_empty());
+        let derived = referee.derive(table, position, kind.is_some())?;
+        let file = match self.files.distance_file(referee.kind)? {
+            Some(file) if score::outcome(stored) == score::outcome(derived) => file,
             _ => self.files.wdl(),
         };
-        wrong(
+        let [stored, derived] = [stored, derived].map(|score| {
+            let outcome = score::outcome(score);
+            match kind.zip(score::distance(score)) {
+                Some((Distance::End, plies)) => format!("{outcome} in {plies}"),
+                Some((Distance::Capture, plies)) => format!("{outcome} with quiet {plies}"),
+                None => outcome.to_string(),
+            }
+        });
+        Ok(wrong(
             file,
             &format!(
                 "`{position}` (slot {slot}) is stored as a {stored}, but its moves make it a \
                  {derived}, so this table or one that it leads to is wrong"
             ),
-        )
+        ))
     }
 
-    fn conclude(&self, totals: &[Totals]) -> Result<Coverage> {
-        let complete = self.sample.is_none();
-        let counted = (totals.iter()).fold(Stats::default(), |sum, each| sum + each.tally.stats);
-        let stated = self.files.wdl().header().stats;
-        if complete
-            && let Some(fault) = tally::difference(stated, counted, self.depth_file().is_some())
-        {
-            return Err(wrong(self.files.wdl(), &fault));
+    /// Each file's header has statistics of its own, with those of one kind of distance.
+    fn check_statistics(&self, totals: &[Totals]) -> Result<()> {
+        for file in self.files.files()?.into_iter().rev() {
+            let (stated, kind) = (file.header().stats, file.header().distance);
+            let each = totals.iter().map(|each| each.recount.stats[kind as usize]);
+            let counted = each.fold(Stats::default(), |sum, more| sum + more);
+            let kind = self.files.knows(kind)?.then_some(kind);
+            if let Some(fault) = recount::difference(stated, counted, kind) {
+                return Err(wrong(file, &fault));
+            }
         }
+        Ok(())
+    }
+
+    fn conclude(&self, totals: &[Totals]) -> Result<CheckedValues> {
+        let complete = self.sample.is_none();
+        if complete {
+            self.check_statistics(totals)?;
+        }
+        // Where the mover must place, the outcomes are all that there is to prove.
+        let is_implied =
+            !self.stored.contains(&Distance::Capture) && self.files.knows(Distance::Capture)?;
         let with_shuttles = |sides| {
             totals
                 .iter()
                 .flat_map(|each| &each.positions[sides..])
                 .sum()
         };
-        Ok(Coverage {
+        Ok(CheckedValues {
             positions: with_shuttles(0),
             complete,
-            depths: self.depths,
+            depths: self.provable.contains(&Distance::End),
+            quiet: self.provable.contains(&Distance::Capture) || is_implied,
             clusters: self.is_clustered().then_some(self.batches),
             shuttles: with_shuttles(1),
             double_shuttles: with_shuttles(2),
         })
     }
-}
-
-/// A table and those that its check may read: under a ban, a search goes on past the successors.
-fn tables_read(folder: &Folder, table: TableId) -> BTreeSet<TableId> {
-    let rules = folder.rules();
-    let mut tables = BTreeSet::from([table]);
-    let mut waiting: Vec<TableId> = table.successors(rules).collect();
-    while let Some(next) = waiting.pop() {
-        if !next.is_full() && tables.insert(next) && has_bans(rules, table) {
-            waiting.extend(next.successors(rules));
-        }
-    }
-    tables
 }
 
 /// The error for a file whose checksums hold, so that `generate --repair` would keep it.

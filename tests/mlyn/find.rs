@@ -29,7 +29,7 @@ fn found(variant: &str, options: &str) -> HashSet<Position> {
 }
 
 /// The classes of a table with White to move that pass a test, found slot by slot.
-fn every(
+pub fn every(
     tablebase: &Tablebase,
     table: &str,
     test: impl Fn(&Position, Value) -> bool,

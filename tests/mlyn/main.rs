@@ -1,7 +1,10 @@
 //! The integration tests: one binary, with a module for each topic.
 
 mod analyse;
+mod ban_sets;
+mod best_play;
 mod books;
+mod clocks;
 mod common;
 mod damage;
 mod distances;
@@ -12,6 +15,8 @@ mod engine_sanmill;
 mod engine_tables;
 mod faults;
 mod find;
+mod find_quiet;
+mod forgery;
 mod format_1;
 mod format_2;
 mod game_moves;
@@ -20,6 +25,7 @@ mod generate;
 mod known_values;
 mod mishaps;
 mod no_return;
+mod placing_search;
 mod plain_solver;
 mod probe_command;
 #[path = "../../benches/support/random.rs"]
@@ -28,8 +34,11 @@ mod records;
 mod records_as_typed;
 mod rivals;
 mod serve;
+mod solved;
 mod storage;
 mod study_manual;
 mod switches;
 mod tablebase;
 mod verify;
+mod verify_copies;
+mod verify_quiet;

@@ -1,23 +1,17 @@
-//! Probing under no-return bans. The ignored tests need larger tables in `MLYN_DB`:
-//! `mlyn generate --variant morabaraba --up-to 6`, and `--variant twelve --up-to 5`.
+//! Probing under no-return bans.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
-use mlyn::{Lookup, Outcome, Position, Rules, Tablebase, Value};
+use mlyn::{Distance, Lookup, Move, Outcome, Position, Rules, Tablebase, Value};
 
 use crate::common::{copy_of_small_db, generated, position, small_tablebase};
 use crate::random::Random;
+use crate::solved::{ALL_BANS, ALL_SANMILL_BANS, CLOCKED_5_5, QUIET_5_4, Solved};
 
 const RULES: Rules = Rules::MORABARABA;
 
 fn five_against_four() -> Tablebase {
     Tablebase::open(generated("--variant morabaraba --table 5-4"), RULES).unwrap()
-}
-
-fn users_tables(rules: Rules) -> Tablebase {
-    let db = PathBuf::from(std::env::var_os("MLYN_DB").expect("set MLYN_DB"));
-    Tablebase::open(db, rules).unwrap()
 }
 
 #[track_caller]
@@ -28,42 +22,93 @@ fn assert_values(tablebase: &Tablebase, known: &[(&str, &str)]) {
     }
 }
 
-/// Minimax over every move until no ban is left, with no bound and no cut-off.
-fn minimax(
-    tablebase: &Tablebase,
-    position: Position,
-    memo: &mut HashMap<Position, Value>,
-) -> Value {
-    if !position.has_ban() {
-        return tablebase.probe(&position).unwrap();
+/// An outcome and one kind of distance, negated for a win, so that the greater is the better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Worth(Outcome, i32);
+
+impl Worth {
+    fn new(outcome: Outcome, plies: i32) -> Worth {
+        Worth(outcome, [plies, 0, -plies][outcome as usize])
     }
-    if let Some(&value) = memo.get(&position) {
-        return value;
+
+    /// That of the move which led here.
+    pub fn before(self, mv: Move, kind: Distance) -> Worth {
+        let counts = kind == Distance::End || mv.is_quiet();
+        Worth::new(-self.0, if counts { self.1.abs() + 1 } else { 0 })
     }
-    let moves = position.legal_moves().map(|mv| position.play_unchecked(mv));
-    let best = moves
-        .map(|next| minimax(tablebase, next, memo).one_ply_earlier())
-        .max();
-    *memo
-        .entry(position)
-        .or_insert(best.unwrap_or(Value::in_plies(0)))
 }
 
-/// Checks positions and their moves against minimax, and returns how often a ban changed a value.
-fn compare_with_minimax(tablebase: &Tablebase, men: &[[u32; 2]], count: usize) -> usize {
+#[track_caller]
+pub fn worth(value: Value, kind: Distance) -> Worth {
+    assert!(
+        value == Value::DRAW || value.distance(kind).is_some(),
+        "{value:?}"
+    );
+    Worth::new(value.outcome(), value.distance(kind).unwrap_or(0).into())
+}
+
+/// Minimax over every move until no ban is left, with no bound and no cut-off.
+pub fn minimax(
+    tablebase: &Tablebase,
+    kind: Distance,
+    position: Position,
+    memo: &mut HashMap<Position, Worth>,
+) -> Worth {
+    if !position.has_ban() || position.game_over().is_some() {
+        return worth(tablebase.probe(&position).unwrap(), kind);
+    }
+    if let Some(&known) = memo.get(&position) {
+        return known;
+    }
+    let of_move = |mv| minimax(tablebase, kind, position.play_unchecked(mv), memo).before(mv, kind);
+    let best = position.legal_moves().map(of_move).max().unwrap();
+    *memo.entry(position).or_insert(best)
+}
+
+/// Checks positions and their moves against minimax, at any count, and returns how often a ban
+/// changed a value.
+fn compare_with_minimax(
+    tablebase: &Tablebase,
+    kind: Distance,
+    men: &[[u32; 2]],
+    count: usize,
+) -> usize {
     let (mut random, mut changed) = (Random::new(6), 0);
     for &men in men.iter().cycle().take(count) {
-        let (plain, memo) = (random.with_shuttles(RULES, men), &mut HashMap::new());
-        for position in [plain, random.with_bans(&plain)] {
-            let value = minimax(tablebase, position, memo);
-            assert_eq!(tablebase.probe(&position).unwrap(), value, "{position:?}");
-            assert_eq!(tablebase.probe_outcome(&position).unwrap(), value.outcome());
+        let (plain, memo) = (
+            random.with_shuttles(tablebase.rules(), men),
+            &mut HashMap::new(),
+        );
+        let count = random
+            .pick(0..plain.clock_limit().map_or(1, u16::from))
+            .unwrap();
+        let (banned, plain) = (
+            random.with_bans(&plain).with_count(count),
+            plain.with_count(count),
+        );
+        let [free, bound] = [plain, banned].map(|position| {
+            let known = minimax(tablebase, kind, position, memo);
+            assert_eq!(
+                worth(tablebase.probe(&position).unwrap(), kind),
+                known,
+                "{position:?}"
+            );
+            assert_eq!(
+                tablebase.probe_outcome(&position).unwrap(),
+                known.0,
+                "{position:?}"
+            );
             for &(mv, value) in tablebase.best_moves(&position).unwrap().moves() {
-                let reply = minimax(tablebase, position.play(mv).unwrap(), memo);
-                assert_eq!(value, reply.one_ply_earlier(), "{mv} in {position:?}");
+                let reply = minimax(tablebase, kind, position.play(mv).unwrap(), memo);
+                assert_eq!(
+                    worth(value, kind),
+                    reply.before(mv, kind),
+                    "{mv} in {position:?}"
+                );
             }
-            changed += usize::from(value != tablebase.probe(&plain).unwrap());
-        }
+            known
+        });
+        changed += usize::from(free != bound);
     }
     changed
 }
@@ -71,7 +116,14 @@ fn compare_with_minimax(tablebase: &Tablebase, men: &[[u32; 2]], count: usize) -
 #[test]
 fn the_search_equals_minimax() {
     let men = [[5, 4], [4, 5], [5, 3], [3, 5], [4, 4], [3, 3]];
-    assert!(compare_with_minimax(&five_against_four(), &men, 900) > 100);
+    assert!(compare_with_minimax(&five_against_four(), Distance::End, &men, 900) > 100);
+    assert!(compare_with_minimax(&QUIET_5_4.tablebase(), Distance::Capture, &men, 900) > 100);
+}
+
+#[test]
+fn the_search_equals_minimax_under_a_clock() {
+    let men = [[5, 5], [5, 4], [4, 5], [5, 3], [3, 5]];
+    assert!(compare_with_minimax(&CLOCKED_5_5.tablebase(), Distance::Capture, &men, 2000) > 100);
 }
 
 #[test]
@@ -121,10 +173,9 @@ fn without_depths_the_search_gives_the_outcome() {
 }
 
 #[test]
-#[ignore = "needs large tables in MLYN_DB"]
 fn known_values_with_six_men() {
     assert_values(
-        &users_tables(RULES),
+        &ALL_BANS.tablebase(),
         &[
             ("a7,b6,c5,d5,d7 b2,f2,f4,g7 w", "draw"),
             ("b2,b4,b6,c3,c5 d1,d2,e3,e4,e5 b b4-c4 e3-d3", "win in 17"),
@@ -136,7 +187,7 @@ fn known_values_with_six_men() {
         ],
     );
     assert_values(
-        &users_tables(Rules::TWELVE),
+        &Solved("--variant twelve", "--table 5-4").tablebase(),
         &[
             ("a7,b6,c5,d5,d7 b2,f2,f4,g7 w", "win in 5"),
             ("a7,c3,c4,f2 c5,d5,e4,f4,g4 w", "loss in 8"),
@@ -145,8 +196,12 @@ fn known_values_with_six_men() {
 }
 
 #[test]
-#[ignore = "needs large tables in MLYN_DB"]
 fn the_search_equals_minimax_with_shuttles_on_both_sides() {
     let men = [[5, 5], [6, 5], [5, 6], [6, 6]];
-    assert!(compare_with_minimax(&users_tables(RULES), &men, 2000) > 200);
+    for (solved, kind) in [
+        (ALL_BANS, Distance::End),
+        (ALL_SANMILL_BANS, Distance::Capture),
+    ] {
+        assert!(compare_with_minimax(&solved.tablebase(), kind, &men, 600) > 60);
+    }
 }

@@ -9,11 +9,11 @@ use crate::common::{generated, small_tablebase};
 const MEN: usize = 4;
 
 /// The numbers of men on the board and in hand, the mover's first.
-type Material = [usize; 4];
+pub type Material = [usize; 4];
 
 /// Every position of some materials, once for each class of symmetric ones.
-struct Positions {
-    all: Vec<Position>,
+pub struct Positions {
+    pub all: Vec<Position>,
     /// The sets of points of each size, and the place of any set among those of its size.
     sets: [Vec<u32>; MEN + 1],
     places: Vec<u16>,
@@ -22,7 +22,7 @@ struct Positions {
 }
 
 impl Positions {
-    fn new(rules: Rules, materials: &[Material]) -> Positions {
+    pub fn new(rules: Rules, materials: &[Material]) -> Positions {
         let mut positions = Positions {
             all: Vec::new(),
             sets: Default::default(),
@@ -66,7 +66,7 @@ impl Positions {
         place(men[0]) * width + place(men[1])
     }
 
-    fn index(&self, position: &Position) -> usize {
+    pub fn index(&self, position: &Position) -> usize {
         let men = [
             position.men(position.turn()),
             position.men(!position.turn()),
@@ -162,20 +162,24 @@ fn it_agrees_on_three_and_four_men_in_each_rule_set() {
     }
 }
 
+/// The materials of a whole game of three men. The empty board comes last.
+pub fn materials_of_three_men(moves_while_placing: bool) -> Vec<Material> {
+    let placed = (0..4)
+        .rev()
+        .flat_map(|mover| (0..4).rev().map(move |other| (mover, other)));
+    // The mover has placed as many men or one fewer, until both sides have a man to slide.
+    placed
+        .filter(|&(mover, other)| {
+            (moves_while_placing && mover * other > 0) || other == mover || other == mover + 1
+        })
+        .map(|(mover, other)| [mover, other, 3 - mover, 3 - other])
+        .collect()
+}
+
 #[test]
 fn it_agrees_on_whole_games_of_three_men() {
     for variant in ["nine", "lasker"] {
-        // The empty board comes last. The mover has placed as many men or one fewer, until
-        // both sides of lasker have a man to slide.
-        let placed = (0..4)
-            .rev()
-            .flat_map(|mover| (0..4).rev().map(move |other| (mover, other)));
-        let materials: Vec<Material> = placed
-            .filter(|&(mover, other)| {
-                (variant == "lasker" && mover * other > 0) || other == mover || other == mover + 1
-            })
-            .map(|(mover, other)| [mover, other, 3 - mover, 3 - other])
-            .collect();
+        let materials = materials_of_three_men(variant == "lasker");
         let db = generated(&format!("--variant {variant} --men 3 --all"));
         let tablebase = Tablebase::open(db, variant.parse().unwrap()).unwrap();
         assert_eq!(agrees(&[tablebase], &materials), Value::in_plies(23));

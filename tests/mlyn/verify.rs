@@ -4,85 +4,16 @@ use std::fs;
 use std::path::Path;
 
 use mlyn::index::TableId;
-use mlyn::store::{
-    Compression, Compressor, FileWriter, Folder, Hashes, Header, PAGE_SLOTS, Part, Table,
-    page_count, page_hash, page_slots, table_hash,
-};
-use mlyn::verify::{Scope, check_files, check_table};
-use mlyn::{Distance, Error, Outcome, Rules, Side, Value};
+use mlyn::store::{FileWriter, Folder, Part, page_count};
+use mlyn::verify::{Scope, check_files, check_values};
+use mlyn::{Distance, Error, Outcome, Rules, Value};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use crate::common::{Run, copy_of_small_db, generated, mlyn, position, scratch, small_db};
+use crate::forgery::Forgery;
 
 const MEMORY: u64 = 1 << 28;
-
-/// A table in memory, to be changed and written again with right checksums and hashes.
-struct Forgery {
-    header: Header,
-    values: Vec<Value>,
-}
-
-impl Forgery {
-    fn read(folder: &Folder, table: &str) -> Forgery {
-        let table = id(table);
-        let opened = Table::open(folder, table).unwrap().unwrap();
-        let mut values = Vec::new();
-        for page in 0..page_count(table) {
-            let outcomes = opened.outcomes(page).unwrap();
-            let depths = opened
-                .distances(Distance::End, page, &outcomes)
-                .unwrap()
-                .unwrap();
-            let plies = (0..page_slots(table, page).count()).map(|at| depths.get(&outcomes, at));
-            values.extend(plies.map(|plies| plies.map_or(Value::DRAW, Value::in_plies)));
-        }
-        let header = *opened.wdl().header();
-        Forgery { header, values }
-    }
-
-    fn set(&mut self, rules: Rules, text: &str, value: Value) {
-        let [white, black] = Side::BOTH.map(|side| position(rules, text).men(side));
-        self.values[self.header.table.layout().rank(white, black) as usize] = value;
-    }
-
-    fn write(&self, folder: &Folder) {
-        let pages = |part| {
-            self.values
-                .chunks(PAGE_SLOTS)
-                .map(move |page| encode(page, part))
-        };
-        let hash = |part| table_hash(pages(part).map(|page| page_hash(&page)));
-        let (wdl, depth) = (hash(Part::Wdl), hash(Part::Depth));
-        let mut compressor = Compressor::new(Compression::Quick).unwrap();
-        for part in [Part::Wdl, Part::Depth] {
-            let table = self.header.table;
-            let mut writer = FileWriter::create(&folder.file(table, part), table).unwrap();
-            for page in pages(part) {
-                writer.push(&compressor.compress(&page).unwrap()).unwrap();
-            }
-            let header = Header {
-                part,
-                hashes: Hashes {
-                    wdl,
-                    distances: depth,
-                },
-                ..self.header
-            };
-            writer.finish(header).unwrap().commit().unwrap();
-        }
-    }
-}
-
-fn encode(page: &[Value], part: Part) -> Vec<u8> {
-    let bits = |value: &Value| value.plies().map_or(0, |plies| 2 - plies as u8 % 2);
-    let packed = |four: &[Value]| four.iter().rfold(0, |byte, value| byte << 2 | bits(value));
-    let half = |value: &Value| Some((value.plies()? / 2) as u8);
-    match part {
-        Part::Wdl => page.chunks(4).map(packed).collect(),
-        _ => page.iter().filter_map(half).collect(),
-    }
-}
 
 fn id(table: &str) -> TableId {
     table.parse().unwrap()
@@ -144,13 +75,15 @@ fn every_variant_passes_by_sample_and_in_full() {
 #[test]
 fn a_wrong_outcome_is_named_with_its_position_and_both_values() {
     let db = forged("3-3", |table| {
-        table.set(Rules::NINE, WIN_IN_ONE, Value::DRAW)
+        table.set(&position(Rules::NINE, WIN_IN_ONE), Value::DRAW)
     });
     // 3-3 reads itself, so the fault may show first in a position that leads to it.
     verify(db.path(), "--table 3-3").fails(4, &["3-3-0-0.", "is stored as a"]);
 
     let text = "a1,d1 b2,c3,d3 w 1 0";
-    let db = forged("2-3-1-0", |table| table.set(Rules::NINE, text, Value::DRAW));
+    let db = forged("2-3-1-0", |table| {
+        table.set(&position(Rules::NINE, text), Value::DRAW)
+    });
     let words = ["2-3-1-0.wdl", "stored as a draw", "make it a win in 1,"];
     let run = verify(db.path(), "--table 2-3-1-0").fails(4, &words);
     let named = position(Rules::NINE, run.stderr.split('`').nth(1).unwrap());
@@ -243,14 +176,15 @@ fn a_missing_table_or_successor_is_exit_3_with_its_command() {
     let db = copy_of_small_db("nine", |name| name.starts_with("4-3-0-0"));
     let command = "mlyn generate --variant nine --table 3-4-0-0";
     verify(db.path(), "--sample 1").fails(3, &[command]);
-    verify(db.path(), "--quick").ok();
+    verify(db.path(), "--quick --table 4-3").ok();
     verify(db.path(), "--quick --table 3-4").fails(3, &[command]);
     verify(db.path(), "--variant twelve").fails(3, &["no tables of twelve", "nine"]);
-    let checked = check_table(
+    let checked = check_values(
         &folder(db.path(), Rules::NINE),
         id("4-3"),
         Scope::All,
         MEMORY,
+        &|_, _| Ok(()),
     );
     assert!(matches!(checked, Err(Error::Missing { .. })), "{checked:?}");
 }
@@ -258,7 +192,9 @@ fn a_missing_table_or_successor_is_exit_3_with_its_command() {
 #[test]
 fn without_depths_the_outcomes_are_still_checked() {
     let text = "a1,d1 b2,c3,d3 w 1 0";
-    let db = forged("2-3-1-0", |table| table.set(Rules::NINE, text, Value::DRAW));
+    let db = forged("2-3-1-0", |table| {
+        table.set(&position(Rules::NINE, text), Value::DRAW)
+    });
     let folder = folder(db.path(), Rules::NINE);
     for table in ["3-3", "2-3-1-0"] {
         fs::remove_file(folder.file(id(table), Part::Depth)).unwrap();
@@ -321,7 +257,7 @@ fn damage_is_exit_4_and_the_other_tables_are_still_checked() {
 #[test]
 fn quick_catches_a_false_hash_and_another_tables_depths() {
     let db = forged("3-3", |table| {
-        table.set(Rules::NINE, WIN_IN_ONE, Value::in_plies(3))
+        table.set(&position(Rules::NINE, WIN_IN_ONE), Value::in_plies(3))
     });
     let (forged, true_one) = (
         folder(db.path(), Rules::NINE),
@@ -348,7 +284,7 @@ fn quick_catches_a_false_hash_and_another_tables_depths() {
 fn hashes_are_compared_with_those_in_data() {
     let options = "--quick --table 3-3 --json";
     let db = forged("3-3", |table| {
-        table.set(Rules::NINE, WIN_IN_ONE, Value::DRAW)
+        table.set(&position(Rules::NINE, WIN_IN_ONE), Value::DRAW)
     });
     let verdicts = [&small_db("nine"), db.path()].map(|db| {
         let run = verify(db, options);
