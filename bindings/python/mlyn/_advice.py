@@ -3,28 +3,34 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from ._errors import MissingTableError
+Plan = Callable[[], tuple[str, float, int, str] | None]
+"""Finds the cheapest build: its command, its seconds and bytes, and those in words."""
 
 
-def missing(
-    words: str,
-    rules: str,
-    table: str,
-    command: str,
-    cost: tuple[float, int, str] | None,
-    db: Path | None,
-) -> MissingTableError:
-    """The exception that says `words`, the command with `--db`, its cost, and what `db` holds."""
-    if db is not None:
-        command += f" --db {_shell_word(str(db))}"
-    message = f"{words} `{command}`" + (f" ({cost[2]})" if cost else "")
-    error = MissingTableError(message if db is None else f"{message}; {_contents(db)}")
-    error.rules, error.table, error.command = rules, table, command
-    if cost:
-        error.seconds, error.disk_bytes, _ = cost
-    return error
+class WayOut(NamedTuple):
+    message: str
+    command: str
+    seconds: float | None = None
+    disk_bytes: int | None = None
+
+
+def in_database(plain: WayOut, db: Path) -> WayOut:
+    """The same with `--db`."""
+    command = f"{plain.command} --db {_shell_word(str(db))}"
+    return WayOut(plain.message.replace(plain.command, command), command)
+
+
+def cheapest(first: WayOut, db: Path, plan: Plan) -> WayOut:
+    """`first` with the cheapest build and its cost, and with what `db` does hold."""
+    if planned := plan():
+        command, seconds, disk_bytes, cost = planned
+        best = in_database(WayOut(first.message.replace(first.command, command), command), db)
+        first = WayOut(f"{best.message} ({cost})", best.command, seconds, disk_bytes)
+    return first._replace(message=f"{first.message}; {_contents(db)}")
 
 
 def _shell_word(text: str) -> str:

@@ -1,21 +1,23 @@
 //! The library's errors as the exceptions of `mlyn/_errors.py`.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use mlyn::{Advice, Error, ErrorKind};
+use mlyn::{Error, ErrorKind};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
+
+use crate::advice::{Adviser, Shortage};
 
 const MAX_QUOTED_CHARS: usize = 40;
 
 /// The exception for an error.
 pub fn raise(error: Error) -> PyErr {
-    exception(&error, None, None)
+    exception(error, None)
 }
 
-/// Like [`raise`], but a missing table's command builds it in `db`, as `advice` says if there is any.
-pub fn raise_in(db: &Path, error: Error, advice: Option<Advice>) -> PyErr {
-    exception(&error, Some(db), advice)
+/// Like [`raise`], but a missing table's command builds it in the adviser's database.
+pub fn raise_in(adviser: &Arc<Adviser>, error: Error) -> PyErr {
+    exception(error, Some(adviser))
 }
 
 /// An `InputError`.
@@ -39,23 +41,23 @@ pub fn either<T>(name: &str, word: &str, choices: [(&str, T); 2]) -> PyResult<T>
     })
 }
 
-fn exception(error: &Error, db: Option<&Path>, advice: Option<Advice>) -> PyErr {
+fn exception(error: Error, adviser: Option<&Arc<Adviser>>) -> PyErr {
+    let kind = kind_name(error.kind());
     Python::attach(|py| {
-        let made = instance(py, error, db, advice)
-            .and_then(|made| made.setattr("kind", kind_name(error.kind())).map(|()| made));
+        let made = instance(py, error, adviser);
+        let made = made.and_then(|made| made.setattr("kind", kind).map(|()| made));
         made.map_or_else(|failure| failure, PyErr::from_value)
     })
 }
 
 fn instance<'py>(
     py: Python<'py>,
-    error: &Error,
-    db: Option<&Path>,
-    advice: Option<Advice>,
+    error: Error,
+    adviser: Option<&Arc<Adviser>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let classes = py.import("mlyn._errors")?;
-    let plain = |class: &str| classes.call_method1(class, (error.to_string(),));
-    match error {
+    let (classes, message) = (py.import("mlyn._errors")?, error.to_string());
+    let plain = |class: &str| classes.call_method1(class, (&message,));
+    match &error {
         Error::Input(_) => plain("InputError"),
         Error::Missing {
             rules,
@@ -63,19 +65,12 @@ fn instance<'py>(
             command,
             ..
         } => {
-            // The library's message ends in its command, which Python is to complete.
-            let message = error.to_string();
-            let words = message.strip_suffix(&format!(" `{command}`"));
-            let command = advice.as_ref().map_or(command.as_str(), Advice::command);
-            let cost = (advice.as_ref()).map(|advice| {
-                (
-                    advice.time().as_secs_f64(),
-                    advice.bytes(),
-                    advice.to_string(),
-                )
+            let names = [rules, table, command].map(String::clone);
+            let source = adviser.map(|adviser| {
+                let (db, adviser) = (adviser.folder(), Arc::clone(adviser));
+                (db, Shortage { adviser, error })
             });
-            let facts = (words.unwrap_or(&message), rules, table, command, cost, db);
-            py.import("mlyn._advice")?.call_method1("missing", facts)
+            classes.call_method1("missing_table", (message, names, source))
         }
         Error::Damaged { file, .. } => {
             let exception = plain("DamagedFileError")?;
@@ -91,7 +86,7 @@ fn instance<'py>(
             None => plain("FileAccessError"),
         },
         Error::Limit(_) => plain("LimitError"),
-        Error::Interrupted => Err(PyKeyboardInterrupt::new_err(error.to_string())),
+        Error::Interrupted => Err(PyKeyboardInterrupt::new_err(message)),
         _ => plain("Error"),
     }
 }

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use mlyn::{GenerateOptions, Progress};
 use pyo3::prelude::*;
 
+use crate::advice::Adviser;
 use crate::errors::{narrow, raise, raise_in};
 use crate::rules::Rules;
 
@@ -77,7 +78,7 @@ pub fn generate(
     if let Ok(exception) = exceptions.try_recv() {
         return Err(exception);
     }
-    let summary = done.map_err(|error| raise_in(&db, error, None))?;
+    let summary = done.map_err(|error| raise_in(&Adviser::new(db), error))?;
     Ok((
         summary.folder().to_owned(),
         summary.built().to_vec(),

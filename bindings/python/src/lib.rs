@@ -1,5 +1,6 @@
 //! `mlyn._native`: the compiled part of the Python package. `mlyn/_native.pyi` gives its types.
 
+mod advice;
 mod batch;
 mod errors;
 mod generate;

@@ -1,14 +1,14 @@
 //! What `mlyn.Tablebase` wraps. Every call releases the GIL, as any may read a file or search.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
-use mlyn::{Access, Advice, Coverage, Error, ErrorKind, Move, Outcome, TablebaseOptions, Value};
+use mlyn::{Access, Coverage, Move, Outcome, TablebaseOptions, Value};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use pyo3::{PyTraverseError, PyVisit};
 
+use crate::advice::Adviser;
 use crate::batch::Batch;
 use crate::errors::{either, narrow, raise, raise_in};
 use crate::position::Position;
@@ -19,36 +19,13 @@ type Name = &'static str;
 /// The outcome, the plies and the quiet distance.
 type Worth = (Name, Option<u16>, Option<u16>);
 type MoveWorth = (String, Worth);
-type AdviceByCommand = HashMap<(String, ErrorKind), Option<Advice>>;
-
-/// What the handles on one database share.
-struct Database {
-    tables: mlyn::Tablebase,
-    folder: PathBuf,
-    /// Planning a build takes a while, and many positions may lack the same one.
-    advice: Mutex<AdviceByCommand>,
-}
 
 #[pyclass(module = "mlyn._native", frozen)]
 pub struct Tablebase {
-    database: Arc<Database>,
+    tables: Arc<mlyn::Tablebase>,
+    adviser: Arc<Adviser>,
     search: Option<Limits>,
     watcher: Option<Py<PyAny>>,
-}
-
-impl Database {
-    fn known_advice(&self) -> MutexGuard<'_, AdviceByCommand> {
-        self.advice.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn advice(&self, error: &Error) -> Option<Advice> {
-        let Error::Missing { command, kind, .. } = error else {
-            return None;
-        };
-        let mut known = self.known_advice();
-        let entry = known.entry((command.clone(), *kind));
-        entry.or_insert_with(|| error.advice(&self.folder)).clone()
-    }
 }
 
 impl Tablebase {
@@ -57,16 +34,12 @@ impl Tablebase {
         py: Python<'_>,
         call: impl FnOnce(&mlyn::Tablebase) -> mlyn::Result<T> + Send,
     ) -> PyResult<T> {
-        let database = &*self.database;
         let watcher = self.watcher.as_ref().map(|watcher| watcher.clone_ref(py));
         let answer = py.detach(|| match &self.search {
-            None => Ok(call(&database.tables)),
-            Some(limits) => limits.run(&database.tables, watcher, call),
+            None => Ok(call(&self.tables)),
+            Some(limits) => limits.run(&self.tables, watcher, call),
         })?;
-        answer.map_err(|error| {
-            let advice = py.detach(|| database.advice(&error));
-            raise_in(&database.folder, error, advice)
-        })
+        answer.map_err(|error| raise_in(&self.adviser, error))
     }
 }
 
@@ -102,13 +75,9 @@ impl Tablebase {
         if let Some(bytes) = search_bytes {
             options = options.search_bytes(narrow("search_bytes", bytes)?);
         }
-        let database = Database {
-            tables: options.open(&db, rules.0).map_err(raise)?,
-            folder: db,
-            advice: Mutex::default(),
-        };
         Ok(Tablebase {
-            database: Arc::new(database),
+            tables: Arc::new(options.open(&db, rules.0).map_err(raise)?),
+            adviser: Adviser::new(db),
             search: None,
             watcher: None,
         })
@@ -121,7 +90,8 @@ impl Tablebase {
         watcher: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         Ok(Tablebase {
-            database: Arc::clone(&self.database),
+            tables: Arc::clone(&self.tables),
+            adviser: Arc::clone(&self.adviser),
             search: Some(Limits::new(time, threads)?),
             watcher,
         })
@@ -169,8 +139,8 @@ impl Tablebase {
 
     fn refresh(&self, py: Python<'_>) {
         py.detach(|| {
-            self.database.tables.refresh();
-            self.database.known_advice().clear();
+            self.tables.refresh();
+            self.adviser.forget();
         });
     }
 

@@ -74,6 +74,8 @@ def test_the_advised_build_gives_the_answer(tmp_path: Path) -> None:
         mlyn.MissingTableError, match=r"\(about .* of disk\); there are no"
     ) as caught:
         searching.value("start")
+    assert str(caught.value).count("--db") == 1
+    assert f"`{caught.value.command}`" in str(caught.value)
     assert caught.value.seconds > 0
     assert caught.value.disk_bytes > 0
     command = [sys.executable, "-m", *shlex.split(caught.value.command)]
