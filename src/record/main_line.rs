@@ -4,9 +4,9 @@ use super::game::{Game, Note, Ply};
 use super::numbering::Numbering;
 use super::spelling::{Spelling, bare_playok_numbers};
 use super::token::{Token, TokenKind, comment_text};
-use super::words::begins_with_move;
+use super::words::{begins_with_move, holds_point};
 use crate::game::{Illegal, quote};
-use crate::{Error, Move, Notation, Position, Result};
+use crate::{Error, Move, Notation, Position, Result, Side};
 
 pub(super) fn at_line(line: u32, cause: impl std::fmt::Display) -> Error {
     Error::Input(format!("line {line}: {cause}"))
@@ -35,7 +35,25 @@ pub(super) fn play(game: &mut Game, tokens: &[Token], notation: Notation) -> Res
             _ => reader.read(&token.kind, token.line)?,
         }
     }
+    if !reader.numbering.has_numbers() {
+        game.warnings.extend(short_row(&game.plies));
+    }
     Ok(())
+}
+
+/// Without numbers, only a short row in two columns shows that a move was left out.
+fn short_row(plies: &[Ply]) -> Option<String> {
+    let rows: Vec<&[Ply]> = plies.chunk_by(|a, b| a.line == b.line).collect();
+    let is_in_columns = rows.iter().all(|row| row.len() <= 2);
+    let is_out_of_step = |row: &[Ply]| row.len() == 2 && row[0].before.turn() == Side::Black;
+    let short = rows
+        .windows(2)
+        .find(|pair| pair[0].len() == 1 && is_out_of_step(pair[1]));
+    let line = short.filter(|_| is_in_columns)?[0][0].line;
+    Some(format!(
+        "line {line} has one move, so Black begins the next; if a move is missing there, the \
+         colours are swapped from it on"
+    ))
 }
 
 /// The position without the mover's ban, if that ban forbids `mv` and Sanmill would have lifted it.
@@ -93,7 +111,9 @@ impl MainLine<'_> {
 
     fn warn_of_moves_in(&mut self, comment: &str, line: u32) {
         let (sign, text) = comment.split_at(1);
-        if !self.has_warned_of_comment && begins_with_move(text) {
+        // A semicolon may be meant to separate, even before a move with a slip in it.
+        let is_doubtful = || begins_with_move(text) || sign == ";" && holds_point(text);
+        if !self.has_warned_of_comment && is_doubtful() {
             self.has_warned_of_comment = true;
             self.game.warnings.push(format!(
                 "line {line}: \"{sign}\" begins a comment, so the moves in {} are not played; \

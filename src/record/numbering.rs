@@ -73,6 +73,11 @@ impl Numbering {
         }
     }
 
+    /// Whether any number has come.
+    pub fn has_numbers(&self) -> bool {
+        self.latest.is_some()
+    }
+
     /// Whether a number without dots could be the next move number.
     pub fn could_be_next(&self, number: u64) -> bool {
         match self.latest {

@@ -110,12 +110,20 @@ pub(super) fn is_only_moves(text: &str) -> bool {
         && (before_note.len() == text.len() || holds_move(before_note))
 }
 
-/// Whether a comment begins as a game would go on, or has such a part after a `;`.
+/// Whether a comment begins as a game would go on.
 pub(super) fn begins_with_move(comment: &str) -> bool {
-    comment.split(';').any(|part| {
-        let mut words = part.split(is_blank).filter(|word| !word.is_empty());
-        let first = words.find(|word| !is_move_text(word) || holds_move(word));
-        first.is_some_and(is_move_text)
+    let mut words = comment.split(is_blank).filter(|word| !word.is_empty());
+    let first = words.find(|word| !is_move_text(word) || holds_move(word));
+    first.is_some_and(is_move_text)
+}
+
+/// Whether any word of the text begins with a letter and a digit, as a move does.
+pub(super) fn holds_point(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| {
+        word.split_inclusive(char::is_numeric)
+            .next()
+            .is_some_and(is_like_points)
     })
 }
 

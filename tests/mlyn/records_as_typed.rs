@@ -152,6 +152,8 @@ fn a_doubtful_reading_has_a_warning() {
             "a1 b2",
             "line 1: \";\" begins a comment, so the moves",
         ),
+        ("a1,b2\n,f4\ng4,d6", "a1 b2 f4 g4 d6", "line 2 has one move"),
+        ("a1;b2z", "a1", "\"b2z\" are not played"),
         ("a1;b2;good;d1", "a1 b2", "are not played"),
         ("a1\n#b2 d1", "a1", "line 2: \"#\" begins a comment"),
         (
@@ -355,7 +357,7 @@ fn rows_of_a_csv_file_may_begin_with_a_hash() {
         format!("id,position\n#1,\"{white}\"\n# a comment, as before\n#2,\"{black}\""),
         format!("#;position\n# 1;{white}\n\"#2\";{black} # too"),
         format!("id\tposition\n[1]\t{white}\n{{2}}\t{black}"),
-        format!("position\n{white} # first\n#{white}\n{black}"),
+        format!("```\nposition\n{white} # first\n#{white}\n{black}\n```"),
     ] {
         assert_eq!(probe_file(&file).ok().json_lines(), expected, "{file}");
     }

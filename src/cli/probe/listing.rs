@@ -55,7 +55,7 @@ impl Listing {
             self.header = Some(header);
             return None;
         }
-        let is_filler = |c: char| c.is_whitespace() || ",;\"".contains(c);
+        let is_filler = |c: char| c.is_whitespace() || ",;\"`".contains(c);
         // Excel takes a CSV file's separator from a first line such as `sep=;`.
         if data.trim_start_matches("sep=").chars().all(is_filler) {
             return None;
