@@ -2,6 +2,7 @@
 //!
 //! The rates were fitted to whole games; docs/performance.md has the measurements.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::inventory::{FileId, Product};
@@ -11,15 +12,37 @@ use crate::solve::{Item, Solver};
 use crate::{Distance, Error, Result};
 
 const MIB: u64 = 1 << 20;
-/// The program, its lists and the indexes.
+/// The program and its lists.
 const BASE_BYTES: u64 = 16 * MIB;
 /// A thread's pages, compressors and batches of changes.
 const THREAD_BYTES: u64 = 3 * MIB;
+/// A block of a ban set: its entry in the list of armies, and its places in the slabs.
+const BAN_BLOCK_BYTES: u64 = 96;
+/// A job of the plan, with its lists of files.
+const JOB_BYTES: u64 = 2 << 10;
 const MOST_THREADS: usize = 1024;
 
 /// The memory that a run takes beside its tables.
 pub(super) fn overhead(threads: usize) -> u64 {
     BASE_BYTES + threads as u64 * (THREAD_BYTES + Solver::bytes_per_thread())
+}
+
+/// The memory of a plan for these tables, and of their indexes, which are built once and kept.
+pub(super) fn index_bytes(rules: RuleSet, tables: impl Iterator<Item = TableId>) -> u64 {
+    let (mut layouts, mut armies, mut plan) = (HashMap::new(), HashMap::new(), 0);
+    for table in tables {
+        plan += JOB_BYTES;
+        layouts.insert(table.layout().men(), table.layout().bytes());
+        if let Some([set, _]) = Item::ban_sets(rules, table) {
+            armies.entry(table.mover).or_insert_with(|| {
+                let arrangements =
+                    (0..u64::from(table.mover)).fold(1, |ways, n| ways * (24 - n) / (n + 1));
+                set.sizes(rules).len() as u64 * BAN_BLOCK_BYTES
+                    + arrangements * size_of::<u32>() as u64
+            });
+        }
+    }
+    plan + layouts.values().chain(armies.values()).sum::<u64>()
 }
 
 /// The size of a file as `generate` writes it.
@@ -69,6 +92,15 @@ pub(super) fn free_disk(path: &Path) -> Option<u64> {
         .find_map(|path| fs4::available_space(path).ok())
 }
 
+/// One thread for each core, or as many as rayon's own variable asks for.
+pub(super) fn usual_threads() -> usize {
+    let asked = std::env::var("RAYON_NUM_THREADS")
+        .ok()
+        .and_then(|count| count.parse().ok());
+    let threads = asked.or_else(|| std::thread::available_parallelism().ok());
+    threads.map_or(1, usize::from).min(MOST_THREADS)
+}
+
 /// A pool of this many threads, or of one for each core.
 pub fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
     if let Some(threads) = threads.filter(|threads| !(1..=MOST_THREADS).contains(threads)) {
@@ -76,11 +108,9 @@ pub fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
         return Err(Error::Input(reason));
     }
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-    builder.build().map_err(|error| {
-        Error::Limit(format!(
-            "cannot start the threads: {error}; lower --threads"
-        ))
-    })
+    builder
+        .build()
+        .map_err(|error| Error::Limit(format!("cannot start the threads: {error}; ask for fewer")))
 }
 
 /// A number of bytes in binary units, rounded up so that it can be given as a limit.

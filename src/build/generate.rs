@@ -1,22 +1,16 @@
-//! A run of `generate`: the checks before it, and the watch kept over it.
+//! Running a [`Generation`], and the watch kept over it.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::estimate::{self, size};
+use super::generation::Generation;
 use super::refusal::with_space_needed;
-use super::repair::Damage;
-use super::{Cost, GenerateOptions, Inventory, Job, Plan, Progress, Summary, claim, lock, worker};
-use crate::solve::Kernel;
-use crate::store::{Access, Folder, Part};
-use crate::{Distance, Error, Result, Rules};
+use super::{GenerateOptions, Inventory, Plan, Progress, Summary, claim, lock, worker};
+use crate::{Distance, Result, Rules};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-/// The least memory that `--verify` is given.
-const VERIFY_BYTES: u64 = 64 << 20;
 
 /// Builds the selected tables and those they need in `database`, skipping what is there.
 ///
@@ -38,115 +32,7 @@ pub fn generate(
     Generation::prepare(database.as_ref(), rules, options)?.run(options)
 }
 
-/// A run that is planned but has written nothing yet.
-pub struct Generation {
-    pub(super) rules: Rules,
-    pub(super) kernel: Kernel,
-    folder: Folder,
-    plan: Plan,
-    threads: Arc<rayon::ThreadPool>,
-    damage: Damage,
-}
-
 impl Generation {
-    /// Plans a run. For a repair, this reads every file concerned.
-    pub fn prepare(database: &Path, rules: Rules, options: &GenerateOptions) -> Result<Generation> {
-        // Plain reads, so that no mapped file adds to the memory in use.
-        let folder = Folder::on_disk(database, rules.rule_set(), Access::Read);
-        let (kernel, threads) = (
-            Kernel::choose()?,
-            Arc::new(estimate::thread_pool(options.threads)?),
-        );
-        let mut distance = options.distance_for(rules)?;
-        let (plan, damage) = if options.repair && options.selects_nothing() {
-            let damage = threads.install(|| Damage::find(&folder, folder.tables(Part::Wdl)?))?;
-            if !damage.concerns(Distance::End) && !folder.tables(Part::Quiet)?.is_empty() {
-                distance = Distance::Capture;
-            }
-            (
-                Plan::for_files(rules.rule_set(), distance, damage.files(distance).collect()),
-                damage,
-            )
-        } else {
-            let mut plan = Plan::new(rules.rule_set(), distance, &options.goals(rules)?);
-            let suspects = plan.tables().filter(|_| options.repair);
-            let damage = threads.install(|| Damage::find(&folder, suspects))?;
-            plan.goals.extend(damage.files(distance));
-            (plan, damage)
-        };
-        Ok(Generation {
-            rules,
-            kernel,
-            folder,
-            plan,
-            threads,
-            damage,
-        })
-    }
-
-    /// The folder that it writes to.
-    pub fn folder(&self) -> &Folder {
-        &self.folder
-    }
-
-    /// The jobs, done or not.
-    pub fn plan(&self) -> &Plan {
-        &self.plan
-    }
-
-    /// The threads that it runs on.
-    pub fn threads(&self) -> usize {
-        self.threads.current_num_threads()
-    }
-
-    /// The name of the vector kernel that it uses.
-    pub fn kernel(&self) -> &'static str {
-        self.kernel.name()
-    }
-
-    /// The files on disk now, without those that await repair.
-    pub fn on_disk(&self) -> Result<Inventory> {
-        let mut on_disk = Inventory::of(&self.folder)?;
-        self.damage.hide(&self.folder, &mut on_disk);
-        Ok(on_disk)
-    }
-
-    /// Refuses jobs that do not fit in memory, and returns the memory that `--verify` may use.
-    pub(super) fn check_memory(&self, jobs: &[&Job], options: &GenerateOptions) -> Result<u64> {
-        let limit = options
-            .memory
-            .unwrap_or_else(super::machine::default_memory);
-        let Some(largest) = jobs.iter().max_by_key(|job| job.memory(self.threads())) else {
-            return Ok(VERIFY_BYTES);
-        };
-        let solving = largest.memory(self.threads());
-        let needed = solving + options.verify.map_or(0, |_| VERIFY_BYTES);
-        if needed > limit {
-            return Err(Error::Limit(format!(
-                "table {} needs {} of memory ({needed} bytes), but the limit is {}; raise --memory, \
-                 or select smaller tables",
-                largest.tables()[0],
-                size(needed),
-                size(limit),
-            )));
-        }
-        Ok(limit - solving)
-    }
-
-    fn check_disk(&self, cost: Cost, options: &GenerateOptions) -> Result<()> {
-        let free = estimate::free_disk(self.folder.path());
-        match free.filter(|&free| free < cost.disk && !options.force) {
-            None => Ok(()),
-            Some(free) => Err(Error::Limit(format!(
-                "{}: the tables need about {} of disk, but {} is free; make room, give another \
-                 --db, try --drop-depths, or start anyway with --force",
-                self.folder.path().display(),
-                size(cost.disk),
-                size(free),
-            ))),
-        }
-    }
-
     /// Checks memory and disk, then builds what is lacking.
     pub fn run(&self, options: &GenerateOptions) -> Result<Summary> {
         let mut summary = self.run_plan(options)?;

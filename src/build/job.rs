@@ -14,6 +14,8 @@ pub struct Job {
     pub(super) inputs: Vec<Item>,
     /// The most that its tables and ban sets take in memory at once.
     pub(super) slab_bytes: u64,
+    /// What the indexes of its whole plan take.
+    pub(super) index_bytes: u64,
     /// The files that it makes, and their expected sizes.
     pub(super) outputs: Vec<(FileId, u64)>,
     input_files: Vec<FileId>,
@@ -57,6 +59,7 @@ impl Job {
             (recipe.tables.iter()).map(|&table| estimate::cpu_seconds(rules, table, distance));
         Job {
             slab_bytes: recipe.peak_bytes(distance, bytes),
+            index_bytes: 0,
             outputs: files.map(|file| (file, file_bytes(file))).collect(),
             input_files: (inputs.iter())
                 .flat_map(|&item| files_to_read(item, distance))
@@ -90,7 +93,7 @@ impl Job {
 
     /// The memory that a process needs to run it on this many threads.
     pub fn memory(&self, threads: usize) -> u64 {
-        self.slab_bytes + estimate::overhead(threads)
+        self.slab_bytes + self.index_bytes + estimate::overhead(threads)
     }
 
     /// The expected size of its files.

@@ -1,22 +1,23 @@
 //! How much memory this process may use: the machine's, its control groups' and its own limits.
 
+use std::sync::LazyLock;
+
+use crate::store::address_space_limit;
+
+/// What the program's code, its stacks and the allocator take of the address space, unused or not.
+const ADDRESS_OVERHEAD: u64 = 40 << 20;
+
 /// Three quarters of the least of those limits.
 pub fn default_memory() -> u64 {
-    let limits = [installed(), control_group_limit(), address_space_limit()];
-    let least = limits.into_iter().flatten().min();
-    least.map_or(u64::MAX, |bytes| bytes / 4 * 3)
+    static GRANTED: LazyLock<Option<u64>> =
+        LazyLock::new(|| installed().into_iter().chain(control_group_limit()).min());
+    let least = GRANTED.iter().copied().chain(address_space_limit()).min();
+    (least.map_or(u64::MAX, |bytes| bytes / 4 * 3)).min(allocatable_memory())
 }
 
-/// The lower of `ulimit -v` and `ulimit -d`, if either is set. Past it, an allocation fails.
-pub fn address_space_limit() -> Option<u64> {
-    #[cfg(any(target_os = "linux", target_os = "macos", target_os = "freebsd"))]
-    {
-        use rustix::process::{Resource, getrlimit};
-        let limits = [Resource::As, Resource::Data].map(|resource| getrlimit(resource).current);
-        limits.into_iter().flatten().min()
-    }
-    #[cfg(not(any(target_os = "linux", target_os = "macos", target_os = "freebsd")))]
-    None
+/// The memory past which an allocation may fail, and so end the process, because of a `ulimit`.
+pub fn allocatable_memory() -> u64 {
+    address_space_limit().map_or(u64::MAX, |bytes| bytes.saturating_sub(ADDRESS_OVERHEAD))
 }
 
 /// Some containers hide /proc/meminfo, or put their own limit there; the system call has neither.

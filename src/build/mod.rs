@@ -7,6 +7,7 @@ mod claim;
 mod committer;
 mod estimate;
 mod generate;
+mod generation;
 mod inventory;
 mod job;
 mod lock;
@@ -25,15 +26,16 @@ mod worker;
 pub use advice::Advice;
 pub use book_writer::write_book;
 pub use estimate::{size, thread_pool};
-pub use generate::{Generation, generate};
+pub use generate::generate;
+pub use generation::Generation;
 pub use inventory::Inventory;
 pub use job::Job;
-pub use machine::{address_space_limit, default_memory};
+pub use machine::{allocatable_memory, default_memory};
 pub use options::GenerateOptions;
 pub use pack::{Packed, pack_table};
 pub use plan::{Cost, Plan, Todo};
 pub use progress::{Event, Progress, Summary};
-pub use refusal::with_space_needed;
+pub use refusal::{Refusal, with_space_needed};
 pub use stopwatch::Timing;
 
 /// The names of the kernels that this processor runs, fastest first.

@@ -6,6 +6,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Progress;
+use super::machine::default_memory;
+use super::refusal::Refusal;
 use crate::index::TableId;
 use crate::verify::Scope;
 use crate::{Distance, Error, Result, Rules};
@@ -30,6 +32,7 @@ pub struct GenerateOptions {
     pub(super) timed: bool,
     pub(super) verify: Option<Scope>,
     pub(super) watcher: Option<Watcher>,
+    way_out: Option<fn(&Refusal) -> String>,
 }
 
 impl GenerateOptions {
@@ -63,13 +66,14 @@ impl GenerateOptions {
         self
     }
 
-    /// Uses this many threads, 1 to 1024, instead of one for each core.
+    /// Uses this many threads, 1 to 1024, instead of one for each core that fits in the memory.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
         self
     }
 
-    /// Refuses work that needs more than this many bytes, instead of 75% of the machine's memory.
+    /// Refuses work that needs more than this many bytes, instead of 75% of the least that the
+    /// machine, the process's control groups and its `ulimit` allow.
     pub fn memory(mut self, bytes: u64) -> Self {
         self.memory = Some(bytes);
         self
@@ -111,6 +115,22 @@ impl GenerateOptions {
     pub fn timed(mut self) -> Self {
         self.timed = true;
         self
+    }
+
+    /// Has a front end word the way out of a refusal, in the terms of its own options.
+    #[doc(hidden)]
+    pub fn way_out(mut self, words: fn(&Refusal) -> String) -> Self {
+        self.way_out = Some(words);
+        self
+    }
+
+    pub(super) fn refuse(&self, refusal: &Refusal) -> Error {
+        let way_out = self.way_out.unwrap_or(Refusal::way_out)(refusal);
+        Error::Limit(format!("{refusal}; {way_out}"))
+    }
+
+    pub(super) fn memory_limit(&self) -> u64 {
+        self.memory.unwrap_or_else(default_memory)
     }
 
     /// Calls `watcher` on the calling thread after each step, and ten times a second in between.

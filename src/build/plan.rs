@@ -83,6 +83,10 @@ impl Plan {
                     job
                 });
         }
+        let tables = jobs.values().flat_map(Job::tables).copied();
+        let index_bytes = super::estimate::index_bytes(rules, tables);
+        jobs.values_mut()
+            .for_each(|job| job.index_bytes = index_bytes);
         Plan {
             jobs: jobs.into_values().collect(),
             distance,

@@ -77,7 +77,7 @@ impl Unnamed {
                 (self.0.iter()).find(|(.., new)| new.temporary_path() == Path::new(file))
         {
             *file = folder.file(table, part).display().to_string();
-            *reason = format!("it failed --verify and was not kept: {reason}");
+            *reason = format!("it failed verification and was not kept: {reason}");
         }
         checked
     }

@@ -2,8 +2,6 @@
 
 use std::io;
 
-use super::context::Context;
-use super::output::note;
 use crate::Error;
 
 /// The exit code for a failure that has none of its own.
@@ -32,26 +30,6 @@ pub enum Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         Failure::Error(error)
-    }
-}
-
-impl Failure {
-    /// Prints the message, if there is one, and returns the exit code.
-    pub(super) fn report(self, context: Option<&Context>) -> u8 {
-        match self {
-            Failure::Error(error) => {
-                let message =
-                    context.map_or_else(|| error.to_string(), |context| context.describe(&error));
-                note(format_args!("error: {message}"));
-                exit_code(&error)
-            }
-            Failure::Stdout(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
-            Failure::Stdout(error) => {
-                note(format_args!("error: cannot write the output: {error}"));
-                FAILED
-            }
-            Failure::Exit(code) => code,
-        }
     }
 }
 

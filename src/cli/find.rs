@@ -143,7 +143,10 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         ));
         return Err(Failure::Exit(MISSING));
     }
-    let cache = args.limits.memory.map_or(USUAL_CACHE_BYTES, |all| all / 2);
+    let cache = (args.limits.memory).map_or_else(
+        || USUAL_CACHE_BYTES.min(crate::build::default_memory() / 2),
+        |all| all / 2,
+    );
     let tablebase = TablebaseOptions::new()
         .cache_bytes(cache)
         .open(&db, rules)?;

@@ -13,11 +13,13 @@ use super::interrupt;
 use super::limits::Limits;
 use super::output::{Output, counted, despite_closed_pipe, note, size};
 use super::selection::Order;
-use crate::build::{Cost, Event, Generation, Plan, Timing};
+use crate::build::{Cost, Event, Generation, Plan, Timing, default_memory};
 use crate::index::TableId;
 use crate::store::Part;
 use crate::{GenerateOptions, Position, Progress, Rules, Summary};
 
+/// Planning a whole game builds the index of every table, which takes up to this much for good.
+const WHOLE_PLAN_BYTES: u64 = 96 << 20;
 const BAR_STEPS: u64 = 100_000;
 /// A win that takes some finding, with three men a side, on either board.
 const POSITION_TO_TRY: &str = "a7,d6,e4 g7,c3,d2 w";
@@ -71,7 +73,14 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         note("checking the files on disk");
     }
     let generation = Generation::prepare(&context.db()?, context.rules, &options)?;
-    despite_closed_pipe(announce(&generation, &args, context, out))?;
+    let with_whole_game = !args.order.selection.all
+        && !args.repair
+        && generation.spare_memory(&options)? >= WHOLE_PLAN_BYTES;
+    if with_whole_game {
+        options =
+            options.memory(args.limits.memory.unwrap_or_else(default_memory) - WHOLE_PLAN_BYTES);
+    }
+    despite_closed_pipe(announce(&generation, &args, with_whole_game, context, out))?;
     interrupt::catch();
     let display = Display::new();
     let bar = display.bar.clone();
@@ -81,7 +90,13 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
 }
 
 /// Says where the tables go and what they will take, on stderr if stdout is for JSON.
-fn announce(generation: &Generation, args: &Args, context: &Context, out: &mut Output) -> Done {
+fn announce(
+    generation: &Generation,
+    args: &Args,
+    with_whole_game: bool,
+    context: &Context,
+    out: &mut Output,
+) -> Done {
     let (rules, on_disk) = (context.rules, generation.on_disk()?);
     let cost = generation.plan().cost(&on_disk, args.drop_depths);
     let threads = counted(generation.threads() as u64, "thread", "threads");
@@ -96,7 +111,7 @@ fn announce(generation: &Generation, args: &Args, context: &Context, out: &mut O
             describe(cost)
         ));
     }
-    if !args.order.selection.all && !args.repair {
+    if with_whole_game {
         let mut goals = args.order.options().goals(rules)?;
         goals.extend(TableId::start(rules.men()));
         let whole = Plan::new(rules.rule_set(), generation.plan().distance(), &goals)

@@ -99,6 +99,7 @@ struct Arguments {
 /// It is the whole of the `mlyn` program: it uses the standard streams, and may take over Ctrl-C
 /// for the rest of the process's life.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    limits::tame_allocator();
     let args = args.into_iter().map(|arg| shield_position(arg.into()));
     let arguments = match Arguments::try_parse_from(args) {
         Ok(arguments) => arguments,
@@ -114,14 +115,32 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     };
     let context = match Context::new(arguments.shared) {
         Ok(context) => context,
-        Err(error) => return Failure::from(error).report(None),
+        Err(error) => return report(error.into(), None),
     };
     let mut out = Output::stdout();
     let done = arguments.command.run(&context, &mut out);
     // Flushing first keeps the answers ahead of an error message on a terminal.
     let flushed = out.flush();
     done.and(flushed)
-        .map_or_else(|failure| failure.report(Some(&context)), |()| 0)
+        .map_or_else(|failure| report(failure, Some(&context)), |()| 0)
+}
+
+/// Prints a failure's message, if it has one, and returns the exit code.
+fn report(failure: Failure, context: Option<&Context>) -> u8 {
+    match failure {
+        Failure::Error(error) => {
+            let message =
+                context.map_or_else(|| error.to_string(), |context| context.describe(&error));
+            output::note(format_args!("error: {message}"));
+            failure::exit_code(&error)
+        }
+        Failure::Stdout(error) if error.kind() == std::io::ErrorKind::BrokenPipe => 0,
+        Failure::Stdout(error) => {
+            output::note(format_args!("error: cannot write the output: {error}"));
+            failure::FAILED
+        }
+        Failure::Exit(code) => code,
+    }
 }
 
 /// Puts a blank before a position such as `- - w 9 9`, so that it is not taken for an option.

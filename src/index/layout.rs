@@ -186,6 +186,7 @@ impl Layout {
                 matrices.push(matrix);
             }
         }
+        matrices.shrink_to_fit();
         Layout {
             men: (mover, other),
             matrices,
@@ -202,6 +203,11 @@ impl Layout {
     /// How many slots a table has.
     pub fn slots(&self) -> u64 {
         self.slots
+    }
+
+    /// The memory that it keeps for as long as the process lives.
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&self.matrices[..]) + size_of_val(&self.numbers[..])) as u64
     }
 
     /// The matrices, in slot order.

@@ -19,7 +19,8 @@ static KEPT_OPEN: AtomicUsize = AtomicUsize::new(0);
 #[non_exhaustive]
 pub enum Access {
     /// Memory-mapped, which is a little faster. A file that is cut in place while it is mapped
-    /// kills the process. Without the `mmap` feature this is the same as `Read`.
+    /// kills the process. This is the same as `Read` without the `mmap` feature, and under a
+    /// `ulimit` on memory, which mapped files would use up.
     #[default]
     Map,
     /// By plain reads, so that a file that is cut in place gives an error.
@@ -34,7 +35,7 @@ impl Access {
             file => file?,
         };
         #[cfg(feature = "mmap")]
-        if self == Access::Map {
+        if self == Access::Map && super::map::address_space_limit().is_none() {
             let map = super::map::map(&file)?;
             return Ok(Some(Arc::new(super::source::InMemory(map))));
         }

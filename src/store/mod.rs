@@ -23,6 +23,8 @@ pub use disk::Access;
 pub use file::TableFile;
 pub use folder::Folder;
 pub use header::{Hashes, Header, Part};
+#[cfg(feature = "mmap")]
+pub use map::address_space_limit;
 pub use missing::{game_of, missing, missing_distances, missing_endgames, unproved};
 pub use named::NamedSource;
 pub use page::{Distances, Outcomes, PAGE_SLOTS, page_count, page_hash, page_slots, table_hash};

@@ -23,6 +23,7 @@ mod game_moves;
 mod game_text;
 mod generate;
 mod known_values;
+mod limits;
 mod mishaps;
 mod no_return;
 mod placing_search;

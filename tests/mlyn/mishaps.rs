@@ -43,6 +43,16 @@ impl Running {
 
     pub fn of(command: &mut Command) -> Running {
         let command = command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        // Tests that a script starts in the background inherit an ignored SIGINT.
+        #[cfg(unix)]
+        #[allow(unsafe_code)]
+        // SAFETY: `signal` may be called between `fork` and `exec`.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(command, || {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let mut child = command.spawn().unwrap();
         let stderr = BufReader::new(child.stderr.take().unwrap());
         Running {
