@@ -14,14 +14,15 @@ pub enum Error {
     #[error("{0}")]
     Input(String),
     /// The answer needs a table that is not in the database.
-    #[error("table {table} of {rules} is missing{} `{command}`", way_out(*kind, *remedy))]
+    #[error("table {table} of {rules} is missing{} `{command}`{}", way_out(*kind, *remedy), aside(*remedy))]
     #[non_exhaustive]
     Missing {
         /// The name of the rule set's folder.
         rules: String,
         /// The table's name, such as `5-4-0-0`.
         table: String,
-        /// The cheapest command that gives the answer, without `--db`.
+        /// A command that gives the answer, without `--db`. Unless the rules have a clock or the
+        /// tablebase searches, it builds depths.
         command: String,
         /// Just what is missing.
         kind: ErrorKind,
@@ -94,6 +95,8 @@ pub struct Remedy {
     pub(crate) table: [u8; 4],
     /// Whether its depths are wanted.
     pub(crate) depths: bool,
+    /// Whether the error's own command builds depths even so, as programs that run it expect.
+    pub(crate) depths_by_default: bool,
     /// Whether the endgames that it leads to will do.
     pub(crate) by_search: bool,
 }
@@ -105,6 +108,13 @@ fn way_out(kind: ErrorKind, remedy: Remedy) -> &'static str {
             "; a search gives its values from the endgames, so build those with"
         }
         _ => "; build it with",
+    }
+}
+
+fn aside(remedy: Remedy) -> &'static str {
+    match remedy.depths_by_default {
+        true => ", or faster and smaller with `--distance capture`",
+        false => "",
     }
 }
 

@@ -7,7 +7,11 @@ use crate::{Distance, Error, ErrorKind, Rules};
 
 /// The error for a table that is needed under these rules and is not there.
 pub fn missing(rules: Rules, table: TableId) -> Error {
-    Remedy::new(rules, table).error(ErrorKind::MissingTable, table.to_string())
+    let remedy = Remedy {
+        depths_by_default: !rules.rule_set().has_clock(),
+        ..Remedy::new(rules, table)
+    };
+    remedy.error(ErrorKind::MissingTable, table.to_string())
 }
 
 /// The error for a table that is needed with distances of this kind.
@@ -49,6 +53,7 @@ impl Remedy {
             rules: rules.code(),
             table: table.counts(),
             depths: false,
+            depths_by_default: false,
             by_search: false,
         }
     }
@@ -93,7 +98,7 @@ impl Remedy {
         Error::Missing {
             rules: self.build().0.name(),
             table,
-            command: self.command(),
+            command: Remedy { depths: self.depths || self.depths_by_default, ..self }.command(),
             kind,
             remedy: self,
         }

@@ -89,7 +89,7 @@ fn a_missing_table_is_remembered_until_a_refresh() {
     assert_eq!(table, "3-3-0-0");
     assert_eq!(
         command,
-        "mlyn generate --variant nine --table 3-3-0-0 --distance capture"
+        "mlyn generate --variant nine --table 3-3-0-0"
     );
     let add = |name: &str| {
         let name = Path::new("nine").join(name);

@@ -28,8 +28,9 @@ def cheapest(first: WayOut, db: Path, plan: Plan) -> WayOut:
     """`first` with the cheapest build and its cost, and with what `db` does hold."""
     if planned := plan():
         command, seconds, disk_bytes, cost = planned
-        best = in_database(WayOut(first.message.replace(first.command, command), command), db)
-        first = WayOut(f"{best.message} ({cost})", best.command, seconds, disk_bytes)
+        best = in_database(WayOut("", command), db).command
+        other = "" if best == first.command else f"; the cheapest build is `{best}`"
+        first = WayOut(f"{first.message}{other} ({cost})", best, seconds, disk_bytes)
     return first._replace(message=f"{first.message}; {_contents(db)}")
 
 

@@ -47,6 +47,8 @@ class MissingTableError(Error, LookupError):
     """The name of the rule set's folder."""
     table: str
     """The table's name, such as `5-4-0-0`."""
+    command: str
+    """A shell command that gives the answer: with depths, unless a clock or a search is on."""
     # Planning a build takes a while, and a program that only catches this should not wait for it.
     _advise: Callable[[], WayOut] | None = None
 
@@ -54,10 +56,10 @@ class MissingTableError(Error, LookupError):
     def _way_out(self) -> WayOut:
         return self._advise() if self._advise else WayOut(super().__str__(), "")
 
-    @cached_property
-    def command(self) -> str:
+    @property
+    def cheapest_command(self) -> str:
         """The shell command of the cheapest build that gives the answer."""
-        return self._way_out.command
+        return self._way_out.command or self.command
 
     @property
     def seconds(self) -> float | None:
@@ -87,6 +89,7 @@ def missing_table(
     else:
         first = in_database(WayOut(message, command), source[0])
         error = MissingTableError(first.message)
+        error.command = first.command
         error._advise = partial(cheapest, first, *source)
     error.rules, error.table = rules, table
     return error

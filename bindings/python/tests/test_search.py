@@ -75,10 +75,10 @@ def test_the_advised_build_gives_the_answer(tmp_path: Path) -> None:
     ) as caught:
         searching.value("start")
     assert str(caught.value).count("--db") == 1
-    assert f"`{caught.value.command}`" in str(caught.value)
+    assert f"`{caught.value.cheapest_command}`" in str(caught.value)
     assert caught.value.seconds > 0
     assert caught.value.disk_bytes > 0
-    command = [sys.executable, "-m", *shlex.split(caught.value.command)]
+    command = [sys.executable, "-m", *shlex.split(caught.value.cheapest_command)]
     subprocess.run(command, check=True, capture_output=True)
     searching.refresh()
     assert (searching.tables(), searching.value("start").outcome) == (["3-3-0-0"], "win")

@@ -39,8 +39,8 @@ def test_a_missing_table_says_how_to_build_it(copy: Path) -> None:
     # It must survive the trip back from a worker process.
     error = pickle.loads(pickle.dumps(caught.value))
     assert (error.rules, error.table) == ("nine", "4-3-0-0")
-    assert error.command.startswith("mlyn generate --variant nine --table 4-3-0-0 ")
-    assert error.command.endswith(f" --db '{copy}'")
+    assert error.command == f"mlyn generate --variant nine --table 4-3-0-0 --db '{copy}'"
+    assert error.cheapest_command in str(error)
     assert error.command in str(error)
 
 
