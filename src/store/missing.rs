@@ -98,7 +98,11 @@ impl Remedy {
         Error::Missing {
             rules: self.build().0.name(),
             table,
-            command: Remedy { depths: self.depths || self.depths_by_default, ..self }.command(),
+            command: Remedy {
+                depths: self.depths || self.depths_by_default,
+                ..self
+            }
+            .command(),
             kind,
             remedy: self,
         }

@@ -87,10 +87,7 @@ fn a_missing_table_is_remembered_until_a_refresh() {
         panic!("3-3 is not there");
     };
     assert_eq!(table, "3-3-0-0");
-    assert_eq!(
-        command,
-        "mlyn generate --variant nine --table 3-3-0-0"
-    );
+    assert_eq!(command, "mlyn generate --variant nine --table 3-3-0-0");
     let add = |name: &str| {
         let name = Path::new("nine").join(name);
         fs::copy(small_db("nine").join(&name), db.path().join(&name)).unwrap();
