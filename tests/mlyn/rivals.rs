@@ -114,7 +114,8 @@ fn a_killed_pack_keeps_every_value_and_resumes_to_the_same_bytes() {
     run(undisturbed.path(), pack).ok();
     assert!(files(&expected)["4-4-0-0.wdl"].len() < files(&folder)["4-4-0-0.wdl"].len());
     drop(Running::start(db.path(), pack).until("packing 4-4-0-0"));
-    run(db.path(), "verify --variant morabaraba --quick").ok();
+    let check = "verify --variant morabaraba --quick --table 3-3 --table 4-4";
+    run(db.path(), check).ok();
     for _ in 0..2 {
         run(db.path(), pack).ok();
         assert_same(&folder, &expected);
