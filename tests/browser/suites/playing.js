@@ -58,7 +58,7 @@ describe("playing", () => {
     assert.deepEqual(await ui.texts("#record button"), ["d6", "d2", "a1"]);
     await ui.page.goto(`${url}?position=nonsense`);
     await ui.settled();
-    assert.match(await ui.text("#alert"), /address cannot be opened: White's men/);
+    assert.match(await ui.text("#alert"), /address cannot be opened: "nonsense" is not a position/);
     assert.equal(await ui.position(), "- - w 9 9");
   });
 
