@@ -75,7 +75,7 @@ pub(super) fn cpu_seconds(rules: RuleSet, table: TableId, distance: Distance) ->
     let [with_depths, with_quiet] = match table.is_cyclic(rules) {
         true if rules.no_return() && table.mover >= 7 => [70.0, 40.0],
         true => [28.0, 14.0],
-        false => [9.0, 6.0],
+        false => [9.0, 4.5],
     };
     let nanoseconds = if distance == Distance::End {
         with_depths

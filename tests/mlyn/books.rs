@@ -50,10 +50,7 @@ fn check_against_itself(book: &Book, tablebase: &Tablebase) -> usize {
                 Position::from_masks(book.game(), men.into(), hands, Side::White, &[], false);
             let position = position.unwrap();
             let reply = |mv| tablebase.probe(&position.play_unchecked(mv)).unwrap();
-            let best = position
-                .legal_moves()
-                .map(|mv| reply(mv).one_ply_earlier())
-                .max();
+            let best = position.legal_moves().map(|mv| reply(mv).before(mv)).max();
             assert_eq!(tablebase.probe(&position).ok(), best, "{position:?}");
             checked += 1;
         }

@@ -165,6 +165,37 @@ fn the_books_have_the_known_first_moves() {
     }
 }
 
+#[cfg(feature = "books")]
+#[test]
+fn the_book_of_sanmills_morabaraba_has_the_published_openings() {
+    let line = "opening --json --tree 2 --variant morabaraba --no-return sanmill --clock 100 --endgame-clock 10";
+    let openings = crate::mishaps::run(scratch().path(), line)
+        .ok()
+        .json_lines();
+    let with = |ply: u8, outcome: &str| {
+        let found = openings
+            .iter()
+            .filter(|at| at["ply"] == ply && at["outcome"] == outcome);
+        Vec::from_iter(found.map(|at| at["line"].to_string().replace(['"', '[', ']'], "")))
+    };
+    assert_eq!(with(1, "loss"), ["a1", "b2"]);
+    assert_eq!(with(1, "draw"), ["a4", "b4"]);
+    assert_eq!(
+        with(2, "draw"),
+        ["a4,a1", "a4,b2", "a4,f2", "b4,b2", "b4,f2"]
+    );
+}
+
+#[test]
+fn new_quiet_distances_have_the_published_hashes() {
+    let db = generated("--variant morabaraba --table 5-4 --distance capture");
+    let (tables, published) = (built(&db, "morabaraba"), published("morabaraba.capture"));
+    assert_eq!(tables.len(), 8);
+    for (table, stats) in tables {
+        assert_eq!(stats["hash"], published[&table]["hash"], "{table}");
+    }
+}
+
 #[test]
 fn the_games_in_the_results_end_at_the_published_depth() {
     let results = read("docs/results.md");
