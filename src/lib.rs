@@ -45,7 +45,6 @@ mod explorer;
 pub mod game;
 #[doc(hidden)]
 pub mod index;
-#[cfg(any(feature = "cli", feature = "study"))]
 #[doc(hidden)]
 pub mod play;
 #[doc(hidden)]
@@ -73,6 +72,7 @@ pub use game::{
     Distance, Ending, FullBoard, Move, Moves, NoReturn, Notation, Outcome, Point, Position,
     PositionBuilder, Rules, Side, Switch, Symmetry, Value,
 };
+pub use play::{ChosenMove, PlayOptions, Share};
 pub use probe::{
     Answer, Coverage, Lookup, SearchOptions, SearchProgress, Source, Tablebase, TablebaseOptions,
 };

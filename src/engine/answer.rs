@@ -70,6 +70,7 @@ pub(super) fn explanation(choice: &Choice, mover: Side, database: &Path) -> Stri
         Basis::Perfect(source, None) => format!("{source}: {verdict}"),
         Basis::Perfect(source, Some(share)) => format!("{source}: {verdict}; {share}"),
         Basis::Detour(source) => format!("{source}: {verdict}; this way avoids a third repetition"),
+        Basis::Escape(source) => format!("{source}: {verdict}; this is the likeliest escape"),
         Basis::NoDepths(source) => format!(
             "{source}: {verdict}; a .depth file is missing, so this move keeps the outcome but \
              need not make progress"

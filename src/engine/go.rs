@@ -5,9 +5,8 @@ use std::time::Duration;
 use crate::Side;
 use crate::game::quote;
 use crate::play::lookahead::MAX_DEPTH;
+use crate::play::player::USUAL_NODES;
 
-/// Keeps a search short where the client gives neither `nodes`, `movetime` nor `infinite`.
-const USUAL_NODES: u64 = 2_000_000;
 /// The moves that a clock is shared between, unless `movestogo` says.
 const USUAL_MOVES_TO_GO: u64 = 30;
 

@@ -1,5 +1,6 @@
-//! Sanmill's options: their names, values and defaults, and the switches that they stand for.
+//! Sanmill's options and our few own: their names, values and defaults, and the switches that they stand for.
 
+use crate::PlayOptions;
 use crate::game::quote;
 
 use Domain::{Check, Spin};
@@ -13,6 +14,9 @@ pub(super) const REPETITION: &str = "ThreefoldRepetitionRule";
 pub(super) const MOVE_TIME: &str = "MoveTimeMs";
 pub(super) const THREADS: &str = "Threads";
 pub(super) const STRICT: &str = "StrictFailurePolicy";
+pub(super) const SEED: &str = "Seed";
+pub(super) const ESCAPE: &str = "LikeliestEscape";
+pub(super) const EFFORT: &str = "Effort";
 
 /// The values that an option takes. A check is held as 0 or 1.
 #[derive(Clone, Copy)]
@@ -70,6 +74,9 @@ pub(super) const OPTIONS: &[SanmillOption] = &[
     option(MOVE_TIME, Spin(0, 60_000), 1000, Effect::Conduct),
     option(THREADS, Spin(0, 512), 0, Effect::Conduct),
     option(STRICT, Check, 0, Effect::Conduct),
+    option(SEED, Spin(0, i32::MAX as u32), 0, Effect::Conduct),
+    option(ESCAPE, Check, 0, Effect::Conduct),
+    option(EFFORT, Spin(0, i32::MAX as u32), PlayOptions::USUAL_EFFORT, Effect::Conduct),
     option("flyPieceCount", Spin(3, 4), 3, Effect::Unsolved),
     option("PiecesAtLeastCount", Spin(3, 5), 3, Effect::Unsolved),
     option("StalemateAction", Spin(0, 5), 0, Effect::Unsolved),

@@ -5,14 +5,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::option_table::{
-    CLOCK, Domain, ENDGAME_CLOCK, Effect, FULL_BOARD, LASKER, MOVE_TIME, NO_RETURN, OPTIONS,
-    REPETITION, STRICT, SanmillOption, THREADS, is_ignored, key,
+    CLOCK, Domain, EFFORT, ENDGAME_CLOCK, ESCAPE, Effect, FULL_BOARD, LASKER, MOVE_TIME, NO_RETURN,
+    OPTIONS, REPETITION, SEED, STRICT, SanmillOption, THREADS, is_ignored, key,
 };
 use crate::game::quote;
-use crate::{FullBoard, NoReturn, Rules, Switch};
+use crate::{FullBoard, NoReturn, PlayOptions, Rules, Switch};
 
 /// The switches that Sanmill has on by default, and a variant has not.
 const CLOCK_SWITCHES: [&str; 2] = ["clock", "endgame-clock"];
+/// Well under what one core does.
+const EFFORT_A_MILLISECOND: u128 = 2_000;
 /// What UCI writes for an empty text.
 const NO_TEXT: &str = "<empty>";
 
@@ -197,6 +199,17 @@ impl EngineOptions {
 
     pub fn is_strict(&self) -> bool {
         self.value(STRICT) != 0
+    }
+
+    /// How to choose among the moves that keep the outcome, in this much time.
+    pub fn play(&self, time: Option<Duration>) -> PlayOptions {
+        // The usual effort is spent without a look at the clock, so a hurried move gets less.
+        let affordable = time.map(|time| time.as_millis() * EFFORT_A_MILLISECOND);
+        let hurried = affordable.filter(|&effort| effort < PlayOptions::USUAL_EFFORT.into());
+        let effort = hurried.map_or(u32::MAX, |effort| effort as u32);
+        (PlayOptions::new().seed(self.value(SEED).into()))
+            .escape(self.value(ESCAPE) != 0)
+            .effort(self.value(EFFORT).min(effort))
     }
 
     /// The time for a `go` without limits.

@@ -14,7 +14,7 @@ use super::scores::WhitesScore;
 use super::thinking::Thinking;
 use super::{answer, state};
 use crate::play::lookahead::{self, Appraisal};
-use crate::play::player::{Basis, Player, last_move};
+use crate::play::player::{Basis, Player, last_moves};
 use crate::{Error, Notation, Result, Rules, Value};
 
 /// One session of the protocol.
@@ -204,9 +204,9 @@ impl Engine {
     fn appraise(&self, game: &GameSoFar) -> Result<Appraisal> {
         let value = match game.result() {
             Some(result) => Some(result),
-            None => (self.ladder.value(game)?).map(|value| match last_move(&game.position) {
-                Some(_) => Value::in_plies(1),
-                None => value,
+            None => (self.ladder.value(game)?).map(|value| match last_moves(&game.position)[..] {
+                [] => value,
+                _ => Value::in_plies(1),
             }),
         };
         let estimate = || Appraisal::Estimate(lookahead::estimate(&game.position));

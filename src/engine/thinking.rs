@@ -100,6 +100,7 @@ impl<'a> Thinking<'a> {
 
     fn think(&self, player: &mut Player) -> (Choice, Option<StandIn>) {
         let game = self.game;
+        player.options = self.options.play(self.time);
         let bars_a_move = game.position.legal_moves().any(|mv| !game.allows(mv));
         let mut allowance = Allowance {
             depth: self.go.most_depth(),

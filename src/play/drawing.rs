@@ -6,6 +6,7 @@ use crate::{Answer, Error, Lookup, Move, Outcome, Position, Result, Tablebase, V
 
 /// How many of the replies to a drawing move lose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Share {
     /// The replies that lose.
     pub losing: u32,
@@ -53,6 +54,25 @@ impl Ranking {
         }
         let shares = draws.iter().map_while(|&(_, share)| share).collect();
         Ok(Ranking { moves, shares })
+    }
+
+    /// The share of one of its moves.
+    pub(super) fn share_of(&self, mv: Move) -> Option<Share> {
+        let place = self.moves.iter().position(|&(listed, _)| listed == mv)?;
+        self.shares.get(place).copied()
+    }
+}
+
+impl Tablebase {
+    /// [`best_moves`](Self::best_moves) in the order of the `mlyn` command: in a drawn position,
+    /// the drawing moves that leave the largest share of losing replies come first.
+    ///
+    /// The shares are those of the first moves. A drawing move has none if a reply leads to a
+    /// missing table. They cost a second ply of look-ups.
+    pub fn ranked_moves(&self, position: &Position) -> Result<(Answer, Vec<Share>)> {
+        let answer = self.best_moves(position)?;
+        let Ranking { moves, shares } = Ranking::of(self, position, &answer)?;
+        Ok((answer.reordered(moves), shares))
     }
 }
 

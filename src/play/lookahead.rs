@@ -94,18 +94,12 @@ impl Lookahead<'_> {
     /// Ranks some legal moves of a position, deepening a ply at a time. The first wins a tie.
     pub fn run(self, position: &Position, moves: &[Move]) -> Foresight {
         let (deepest, ranked) = (self.depth.clamp(1, MAX_DEPTH), self.ranked.max(1));
-        let mut descent = Descent {
-            search: self,
-            nodes: 0,
-            may_stop: false,
-            met_horizon: false,
-            killers: [None; _],
-        };
+        let mut descent = Descent::new(self);
         let mut scored: Vec<(Move, i32)> = moves.iter().map(|&mv| (mv, 0)).collect();
         let mut depth = 0;
         while depth < deepest {
             descent.met_horizon = false;
-            let Some(deeper) = descent.root(position, &scored, depth + 1, ranked) else {
+            let Some(deeper) = descent.root(position, &scored, depth + 1, ranked, 0) else {
                 break;
             };
             (scored, depth, descent.may_stop) = (deeper, depth + 1, true);
@@ -123,18 +117,61 @@ impl Lookahead<'_> {
     }
 }
 
-impl Descent<'_> {
-    /// The moves, best first. Scores after the first `ranked` are only upper bounds.
+/// How a player without tables scores a position's moves, at each depth from one ply on, and the
+/// positions visited. It goes no deeper once those number `nodes`.
+///
+/// Each list is best first. A score that is `margin` or more below the best is only an upper bound.
+pub(super) fn impressions(
+    position: &Position,
+    depth: u16,
+    nodes: u64,
+    margin: i32,
+) -> (Vec<Vec<(Move, i32)>>, u64) {
+    let stop = &mut || false;
+    let mut descent = Descent::new(Lookahead {
+        probe: &|_, _| None,
+        stop,
+        depth,
+        nodes,
+        ranked: 1,
+    });
+    let unscored: Vec<(Move, i32)> = position.legal_moves().map(|mv| (mv, 0)).collect();
+    let mut lists: Vec<Vec<(Move, i32)>> = Vec::new();
+    for depth in 1..=depth {
+        let moves = lists.last().unwrap_or(&unscored);
+        lists.extend(descent.root(position, moves, depth, 1, margin));
+        if descent.nodes >= nodes {
+            break;
+        }
+    }
+    (lists, descent.nodes)
+}
+
+impl<'a> Descent<'a> {
+    fn new(search: Lookahead<'a>) -> Descent<'a> {
+        Descent {
+            search,
+            nodes: 0,
+            may_stop: false,
+            met_horizon: false,
+            killers: [None; _],
+        }
+    }
+
+    /// The moves, best first. Scores `margin` or more below the first `ranked` are only upper bounds.
     fn root(
         &mut self,
         position: &Position,
         moves: &[(Move, i32)],
         depth: u16,
         ranked: usize,
+        margin: i32,
     ) -> Option<Vec<(Move, i32)>> {
         let mut scored: Vec<(Move, i32)> = Vec::with_capacity(moves.len());
         for &(mv, _) in moves {
-            let to_beat = scored.get(ranked - 1).map_or(-MATE, |&(_, points)| points);
+            let to_beat = scored
+                .get(ranked - 1)
+                .map_or(-MATE, |&(_, points)| points - margin);
             let after = position.play_unchecked(mv);
             let points = -self.negamax(&after, 1, depth - 1, -MATE, -to_beat)?;
             let place = scored.partition_point(|&(_, better)| better >= points);

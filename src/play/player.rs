@@ -2,85 +2,31 @@
 
 use rustc_hash::FxHashMap;
 
-use super::drawing::{Ranking, Share};
+use super::chances::Hope;
+pub use super::choice::{Allowance, Basis, Choice};
+use super::drawing::Ranking;
 use super::lookahead::{Appraisal, Lookahead};
+use super::options::PlayOptions;
 use super::progress::Roadmap;
 use super::repetition::{self, Arrangement, arrangement};
+use super::variety;
 use crate::{
     Answer, Error, ErrorKind, Lookup, Move, Notation, Outcome, Position, Result, Source, Tablebase,
     Value,
 };
 
+/// Keeps a search short where nothing else limits it.
+pub const USUAL_NODES: u64 = 2_000_000;
 /// The depth of the search that picks among moves that the tables cannot tell apart.
 const DEPTH_AMONG_EQUALS: u16 = 5;
 /// A roadmap is not followed into a position that the game has had this often.
 const MOST_PLANNED_VISITS: u32 = 2;
 
-/// The limits of a search, should one be needed.
-pub struct Allowance<'a> {
-    /// The greatest depth.
-    pub depth: u16,
-    /// The most positions to visit.
-    pub nodes: u64,
-    /// Asked now and then whether to stop.
-    pub stop: &'a mut dyn FnMut() -> bool,
-    /// How many of the best moves are wanted.
-    pub ranked: usize,
-}
-
-/// Why a move was chosen.
-#[derive(Debug)]
-pub enum Basis {
-    /// It keeps the outcome, and in a win it makes progress. A draw may come with the share of
-    /// losing replies.
-    Perfect(Source, Option<Share>),
-    /// It wins, where a quicker move would allow a third repetition.
-    Detour(Source),
-    /// It keeps the outcome, but distances are missing.
-    NoDepths(Source),
-    /// The tablebase gave this error, so it was searched for.
-    Searched(Error),
-}
-
-/// The move to play, and the next best.
-#[derive(Debug)]
-pub struct Choice {
-    /// The moves, best first, each with its score for the mover. None if the game is over.
-    pub moves: Vec<(Move, Appraisal)>,
-    /// Why the first was chosen.
-    pub basis: Basis,
-    /// The depth that was searched; 1 for a look-up.
-    pub depth: u16,
-    /// The positions visited.
-    pub nodes: u64,
-}
-
-impl Choice {
-    fn looked_up(moves: &[(Move, Value)], basis: Basis) -> Choice {
-        let exact = |&(mv, value)| (mv, Appraisal::Exact(value));
-        Choice {
-            moves: moves.iter().map(exact).collect(),
-            basis,
-            depth: 1,
-            nodes: moves.len() as u64,
-        }
-    }
-
-    fn put_first(&mut self, best: Move) {
-        self.moves.sort_by_key(|&(mv, _)| mv != best);
-    }
-
-    /// The moves that have this outcome, in order.
-    fn with_outcome(&self, outcome: Outcome) -> Vec<Move> {
-        let has_it = |own| matches!(own, Appraisal::Exact(value) if value.outcome() == outcome);
-        let moves = self.moves.iter().filter(|&&(_, own)| has_it(own));
-        moves.map(|&(mv, _)| mv).collect()
-    }
-}
-
 /// A player, who keeps a roadmap and remembers where it has been while it wins without distances.
 #[derive(Debug, Default)]
 pub struct Player {
+    /// How it chooses among the moves that keep the outcome.
+    pub options: PlayOptions,
     visits: FxHashMap<Arrangement, u32>,
     roadmap: Roadmap,
     /// A position with a capture pending, and the capture that was proved with its mill.
@@ -88,6 +34,14 @@ pub struct Player {
 }
 
 impl Player {
+    /// A player at the start of a game.
+    pub fn new(options: PlayOptions) -> Player {
+        Player {
+            options,
+            ..Player::default()
+        }
+    }
+
     /// Chooses a move. `history` holds the game's earlier positions, where they are known.
     pub fn choose(
         &mut self,
@@ -147,10 +101,13 @@ impl Player {
         allowance: &mut Allowance,
     ) -> Result<Choice> {
         let (outcome, source) = (answer.value().outcome(), answer.source());
-        let ranked = Ranking::of(tablebase, position, answer)?;
-        let basis = Basis::Perfect(source, ranked.shares.first().copied());
-        let mut choice = Choice::looked_up(&ranked.moves, basis);
-        if let Some(last) = last_move(position) {
+        let (ranked, seed) = (Ranking::of(tablebase, position, answer)?, self.options.seed);
+        let mut choice = Choice::looked_up(&ranked.moves, Basis::Perfect(source, None));
+        let equals = variety::equal_to_first(&ranked);
+        variety::shuffle(seed, position, &mut choice.moves[..equals], |&(mv, _)| mv);
+        let mut last_moves = last_moves(position);
+        variety::shuffle(seed, position, &mut last_moves, |&mv| mv);
+        if let Some(&last) = last_moves.first() {
             // Tables without depths rank it with any other capture.
             choice.put_first(last);
             choice.moves[0].1 = Appraisal::Exact(Value::in_plies(1));
@@ -161,6 +118,7 @@ impl Player {
             if outcome == Outcome::Win {
                 moves = self.promising(tablebase, position, moves, history, allowance);
             }
+            variety::shuffle(seed, position, &mut moves, |&mv| mv);
             let blind = Lookahead {
                 probe: &|_, _| None,
                 stop: allowance.stop,
@@ -177,6 +135,19 @@ impl Player {
                 }
             }
         }
+        if outcome == Outcome::Draw || outcome == Outcome::Loss && self.options.escape {
+            let hope = Hope {
+                tablebase,
+                outcome,
+                history,
+                effort: allowance.nodes.min(self.options.effort.into()),
+                stop: allowance.stop,
+            };
+            self.play_for_a_mistake(hope, position, source, &mut choice)?;
+        }
+        if let Some(share) = (choice.moves.first()).and_then(|&(best, _)| ranked.share_of(best)) {
+            choice.basis = Basis::Perfect(source, Some(share));
+        }
         let winning = choice.with_outcome(Outcome::Win);
         let clear = repetition::first_clear(tablebase, position, &winning, history, allowance.stop);
         if let Some(detour) = clear.filter(|&mv| mv != winning[0]) {
@@ -188,6 +159,34 @@ impl Player {
             *self.visits.entry(after).or_default() += 1;
         }
         Ok(choice)
+    }
+
+    /// Orders the moves that keep a draw or a loss by the chance that they are answered badly.
+    fn play_for_a_mistake(
+        &self,
+        hope: Hope,
+        position: &Position,
+        source: Source,
+        choice: &mut Choice,
+    ) -> Result<()> {
+        let keeping: Vec<(Move, Value)> = choice.values_with(hope.outcome).collect();
+        if hope.effort == 0 || keeping.len() < 2 {
+            return Ok(());
+        }
+        if hope.outcome == Outcome::Loss {
+            choice.basis = Basis::Escape(source);
+        }
+        let (mut moves, effort) = hope.weigh(position, &keeping)?;
+        let equals = variety::nearly_as_likely(&moves);
+        variety::shuffle(
+            self.options.seed,
+            position,
+            &mut moves[..equals],
+            |&(mv, _)| mv,
+        );
+        moves.iter().rev().for_each(|&(mv, _)| choice.put_first(mv));
+        choice.nodes += effort;
+        Ok(())
     }
 
     /// Of the `winning` moves, those on a roadmap; failing that, those that lead where the game
@@ -221,12 +220,13 @@ impl Player {
     }
 }
 
-/// A move that wins the game at once.
-pub fn last_move(position: &Position) -> Option<Move> {
+/// The moves that win the game at once, by name.
+pub fn last_moves(position: &Position) -> Vec<Move> {
     let is_lost = |end: Value| end.outcome() == Outcome::Loss;
     let mut moves: Vec<Move> = position.legal_moves().collect();
     moves.retain(|&mv| position.play_unchecked(mv).game_over().is_some_and(is_lost));
-    moves.into_iter().min_by_key(Move::to_string)
+    moves.sort_by_cached_key(Move::to_string);
+    moves
 }
 
 /// Where the moves need a search across the placing phase, one that keeps the outcome. Of pending

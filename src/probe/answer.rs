@@ -46,6 +46,11 @@ impl Answer {
         }
     }
 
+    /// This answer with its moves in another order, still best first.
+    pub(crate) fn reordered(self, moves: Vec<(Move, Value)>) -> Answer {
+        Answer { moves, ..self }
+    }
+
     /// The value for the side to move.
     pub fn value(&self) -> Value {
         self.value

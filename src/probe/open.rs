@@ -1,6 +1,6 @@
 //! The settings of a [`Tablebase`], and the ways to open one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::pages::Pages;
@@ -94,15 +94,27 @@ impl TablebaseOptions {
 
     /// [`Tablebase::open`] with these settings.
     pub fn open(&self, db: impl AsRef<Path>, rules: Rules) -> Result<Tablebase> {
-        let db = db.as_ref();
-        if db.exists() && !db.is_dir() {
+        self.open_several([db], rules)
+    }
+
+    /// Opens several databases as one. Each file is read from the first that has it, so outcomes
+    /// and distances may lie on different disks.
+    pub fn open_several(
+        &self,
+        dbs: impl IntoIterator<Item = impl AsRef<Path>>,
+        rules: Rules,
+    ) -> Result<Tablebase> {
+        let dbs: Vec<PathBuf> = dbs.into_iter().map(|db| db.as_ref().into()).collect();
+        let none = || Error::Input("the list of databases is empty; name one or more".into());
+        let (first, further) = dbs.split_first().ok_or_else(none)?;
+        if let Some(db) = dbs.iter().find(|db| db.exists() && !db.is_dir()) {
             return Err(Error::Input(format!(
                 "the database {} is not a folder; name the folder that holds one folder for each \
                  rule set",
                 db.display()
             )));
         }
-        let folder = Folder::on_disk(db, rules.rule_set(), self.access);
+        let folder = Folder::on_disk(first, rules.rule_set(), self.access).then_in(further);
         Ok(self.assemble(rules, folder, Vec::new()))
     }
 

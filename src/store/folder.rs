@@ -22,6 +22,8 @@ use crate::{Error, Result};
 pub struct Folder {
     database: PathBuf,
     path: PathBuf,
+    /// The databases in which a file is sought next, in order.
+    further: Arc<[PathBuf]>,
     rules: RuleSet,
     origin: Backing,
     /// Files that count as there, whatever the origin holds.
@@ -60,10 +62,17 @@ impl Folder {
         Folder {
             database: database.into(),
             path: database.join(rules.name()),
+            further: Arc::default(),
             rules,
             origin,
             stand_ins: Arc::default(),
         }
+    }
+
+    /// These tables, and the files that they lack from other databases on disk.
+    pub fn then_in(self, further: &[PathBuf]) -> Folder {
+        let further = further.into();
+        Folder { further, ..self }
     }
 
     /// These tables with one more file, which must be of these rules.
@@ -139,7 +148,17 @@ impl Folder {
 
     /// Any file in one of its homes.
     pub(super) fn open_named(&self, home: RuleSet, name: &str) -> Result<Option<NamedSource>> {
-        let path = self.path_of(home).join(name);
+        let open = |folder: PathBuf| self.open_at(folder.join(name), home, name).transpose();
+        self.paths_of(home).find_map(open).transpose()
+    }
+
+    /// The folder of one of its homes in each database.
+    fn paths_of(&self, home: RuleSet) -> impl Iterator<Item = PathBuf> {
+        let databases = std::iter::once(&self.database).chain(&*self.further);
+        databases.map(move |database| database.join(home.name()))
+    }
+
+    fn open_at(&self, path: PathBuf, home: RuleSet, name: &str) -> Result<Option<NamedSource>> {
         let source = match &self.origin {
             Backing::Disk(access) => access.open(&path),
             Backing::Storage(storage) => {
@@ -155,13 +174,16 @@ impl Folder {
 
     /// The names of the files in one of its homes, in order.
     pub(super) fn names(&self, home: RuleSet) -> Result<BTreeSet<String>> {
-        let path = self.path_of(home);
-        let names = match &self.origin {
-            Backing::Disk(_) => list(&path),
-            Backing::Storage(storage) => storage.list(&home.name()),
-            Backing::Nowhere => Ok(Vec::new()),
-        };
-        Ok(names.map_err(Error::io(&path))?.into_iter().collect())
+        let mut all = BTreeSet::new();
+        for path in self.paths_of(home) {
+            let names = match &self.origin {
+                Backing::Disk(_) => list(&path),
+                Backing::Storage(storage) => storage.list(&home.name()),
+                Backing::Nowhere => Ok(Vec::new()),
+            };
+            all.extend(names.map_err(Error::io(&path))?);
+        }
+        Ok(all)
     }
 }
 

@@ -40,6 +40,15 @@ impl Session {
         }
         answers
     }
+
+    /// Asserts that the search of this `go` answers `isready` meanwhile, and `stop` with a move.
+    #[track_caller]
+    pub fn assert_listens(&mut self, go: &str) {
+        let early = self.ask(&format!("{go}\nisready"), "readyok");
+        assert!(!early.concat().contains("bestmove"), "{early:?}");
+        let last = self.ask("stop", "bestmove");
+        assert!(!last.concat().contains("bestmove none"), "{last:?}");
+    }
 }
 
 impl Drop for Session {
@@ -86,7 +95,7 @@ fn play(
     Played { end, plies, said }
 }
 
-fn starts(variant: &str, conditions: &str) -> Vec<Position> {
+pub fn starts(variant: &str, conditions: &str) -> Vec<Position> {
     let args: Vec<&str> = ["find", "--variant", variant]
         .into_iter()
         .chain(conditions.split(' '))

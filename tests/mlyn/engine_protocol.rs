@@ -216,14 +216,7 @@ fn a_search_hears_isready_and_stop() {
         "go movetime 100000000",
         &format!("{WIN_IN_ONE}\ngo infinite"),
     ] {
-        let early = session.ask(&format!("{go}\nisready"), "readyok");
-        assert!(!early.concat().contains("bestmove"));
-        assert!(
-            !session
-                .ask("stop", "bestmove")
-                .concat()
-                .contains("bestmove none")
-        );
+        session.assert_listens(go);
     }
     assert_has(&answers("go infinite"), &["bestmove "]);
     assert_has(
@@ -233,7 +226,7 @@ fn a_search_hears_isready_and_stop() {
 }
 
 #[test]
-fn it_plays_the_first_drawing_move_that_probe_lists() {
+fn with_no_effort_it_plays_the_first_drawing_move_that_probe_lists() {
     let db = small_db("nine");
     let listing = mlyn(
         &db,
@@ -254,6 +247,7 @@ fn it_plays_the_first_drawing_move_that_probe_lists() {
         listing.stdout.as_bytes(),
     );
     let mut session = Session::start(&db, &[]);
+    session.ask("setoption name Effort value 0\nisready", "readyok");
     for answer in probed.ok().json_lines() {
         let position = answer["position"].as_str().unwrap();
         let said = session

@@ -7,6 +7,7 @@ use crate::engine_games::{Session, quiet_endgames};
 use crate::engine_protocol::{STRICT, assert_has, objects};
 
 const THREE_EACH: &str = "position fen c4,d7,e4 b6,e5,f2 w";
+const DRAWN: &str = "position fen a1,d1,g4,b6 c3,d3,e4,a7 w";
 
 #[test]
 fn eval_gives_no_score_from_a_damaged_table() {
@@ -65,19 +66,21 @@ fn a_proof_keeps_to_its_time_and_its_capture_needs_none() {
 fn a_proof_hears_isready_and_stop() {
     let db = quiet_endgames("--variant morabaraba");
     let mut session = Session::start(&db, &["--variant", "morabaraba", "--men", "4"]);
-    let early = session.ask("go infinite\nisready", "readyok");
-    assert!(!early.concat().contains("bestmove"));
-    assert!(
-        !session
-            .ask("stop", "bestmove")
-            .concat()
-            .contains("bestmove none")
-    );
+    session.assert_listens("go infinite");
+}
+
+#[test]
+fn a_long_search_for_chances_hears_isready_and_stop() {
+    let mut session = Session::start(&small_db("nine"), &[]);
+    let script = format!("setoption name Effort value 2000000000\n{DRAWN}\ngo movetime 100000000");
+    session.assert_listens(&script);
 }
 
 #[test]
 fn a_look_up_is_answered_before_the_isready_behind_it() {
     let mut session = Session::start(&small_db("nine"), &[]);
-    let said = session.ask(&format!("{THREE_EACH}\ngo\nisready"), "readyok");
-    assert_has(&said.concat(), &["bestmove "]);
+    for position in [THREE_EACH, DRAWN] {
+        let said = session.ask(&format!("{position}\ngo\nisready"), "readyok");
+        assert_has(&said.concat(), &["bestmove "]);
+    }
 }

@@ -4,6 +4,7 @@ mod analyse;
 mod ban_sets;
 mod best_play;
 mod books;
+mod choosing;
 mod clocks;
 mod common;
 mod damage;

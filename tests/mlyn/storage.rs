@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::{fs, io};
@@ -110,5 +110,32 @@ fn plain_reads_serve_more_files_than_are_kept_open() {
     let tablebases: Vec<_> = (0..600).map(open).collect();
     for tablebase in &tablebases {
         assert_eq!(tablebase.probe(&mate).unwrap(), Value::in_plies(1));
+    }
+}
+
+#[test]
+fn several_databases_give_each_file_from_the_first_that_has_it() {
+    let outcomes = copy_of_small_db("nine", |file| file == "3-3-0-0.wdl");
+    let rest = copy_of_small_db("nine", |file| file.contains("-0-0."));
+    let spoilt = rest.path().join("nine/3-3-0-0.wdl");
+    fs::write(&spoilt, "junk").unwrap();
+    let options = TablebaseOptions::new().books(false);
+    let open = |dbs: &[&Path]| options.open_several(dbs, Rules::NINE);
+
+    let both = open(&[outcomes.path(), "absent".as_ref(), rest.path()]).unwrap();
+    assert_eq!(both.tables().unwrap().len(), 4);
+    let three_each = position(Rules::NINE, "c4,d7,e4 b6,e5,f2 w");
+    for at in [three_each, position(Rules::NINE, "a1,d1,g4,b6 c3,d3,e4 b")] {
+        let expected = small_tablebase("nine").best_moves(&at).unwrap();
+        assert_eq!(both.best_moves(&at).unwrap(), expected);
+    }
+    let swapped = open(&[rest.path(), outcomes.path()]).unwrap();
+    let damaged = swapped.probe(&three_each).unwrap_err().to_string();
+    assert!(damaged.contains(spoilt.to_str().unwrap()), "{damaged}");
+    for (dbs, cause) in [
+        (&[][..], "empty"),
+        (&[rest.path(), &spoilt], "not a folder"),
+    ] {
+        assert!(open(dbs).unwrap_err().to_string().contains(cause));
     }
 }
