@@ -37,6 +37,7 @@ struct Worker<'a> {
     committer: &'a Committer,
     /// What the largest job so far, or to come, leaves for `--verify`.
     spare_memory: u64,
+    checker: Option<verify::Checker>,
     /// Staked only when there is something to build, as a finished folder may be read-only.
     claim: Option<Claim>,
     rivals: Rivals,
@@ -62,6 +63,7 @@ pub fn work(
         stock: Stock::new(run.rules, folder, &solver, &pool, stop, &committer),
         committer: &committer,
         spare_memory: u64::MAX,
+        checker: None,
         claim: None,
         rivals: Rivals::default(),
         restarts: HashMap::new(),
@@ -219,10 +221,15 @@ impl Worker<'_> {
         Ok(true)
     }
 
-    fn verify(&self, folder: &Folder, tables: &[TableId], scope: verify::Scope) -> Result<()> {
-        let watch = |_, _| self.stock.carry_on();
-        let check = |&table| verify::check_values(folder, table, scope, self.spare_memory, &watch);
-        tables.iter().try_for_each(|table| check(table).map(drop))
+    fn verify(&mut self, folder: &Folder, tables: &[TableId], scope: verify::Scope) -> Result<()> {
+        let notebook = || verify::Notebook::private(self.run.folder().path());
+        let new = || verify::Checker::new(self.spare_memory, notebook(), &[]);
+        let (checker, watch) = (self.checker.get_or_insert_with(new), |_, _| {
+            self.stock.carry_on()
+        });
+        checker.lower_memory(self.spare_memory);
+        let check = |&table| checker.check(folder, table, scope, &watch).map(drop);
+        tables.iter().try_for_each(check)
     }
 
     fn stage_bans(

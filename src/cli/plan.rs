@@ -12,6 +12,7 @@ use super::output::{Output, counted, grouped, size};
 use super::selection::Order;
 use crate::build::{self, Generation, Job};
 use crate::index::TableId;
+use crate::verify::CheckCost;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,8 +39,14 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     );
     let todo = plan.todo(&on_disk);
     let is_done = |job: &Job| !todo.includes(job);
+    let rules = context.rules.rule_set();
+    let check = |tables: &[TableId]| CheckCost::of(rules, tables, plan.distance(), threads);
     if context.json {
         return plan.jobs().iter().try_for_each(|job| {
+            let (whole, sample) = (
+                check(job.tables()),
+                CheckCost::of_sample(rules, job.tables()[0]),
+            );
             out.json(&json!({
                 "tables": names(job.tables()),
                 "needs": names(&job.needs()),
@@ -49,7 +56,13 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
                 "done": is_done(job),
                 "cpu_seconds": (job.cpu_seconds() * 100.0).round() / 100.0,
                 "distance": plan.distance().name(),
-                "folder": job.tables()[0].home(context.rules.rule_set()).name(),
+                "folder": job.tables()[0].home(rules).name(),
+                "verify": {
+                    "cpu_seconds": (whole.cpu_seconds * 100.0).round() / 100.0,
+                    "memory": whole.memory,
+                    "sample_cpu_seconds": sample.cpu_seconds,
+                    "sample_memory": sample.memory,
+                },
             }))
         });
     }
@@ -70,6 +83,16 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         ]
     }));
     out.columns(&rows, 1)?;
+    let tables: Vec<TableId> = plan.jobs().iter().flat_map(Job::tables).copied().collect();
+    let checking = check(&tables);
+    writeln!(
+        out,
+        "Verifying every value takes about {} of memory and {}.",
+        size(checking.memory),
+        HumanDuration(Duration::from_secs_f64(
+            checking.cpu_seconds / threads as f64
+        )),
+    )?;
     let folder = generation.folder().path().display();
     let Some(memory) = todo.jobs.iter().map(|job| job.memory(threads)).max() else {
         return writeln!(out, "Everything is in {folder} already.");

@@ -1,5 +1,6 @@
 //! `mlyn verify`: checks tables, and says what was checked of each.
 
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -9,13 +10,15 @@ use serde_json::{Value as Json, json};
 use super::context::{Context, describe_database};
 use super::failure::{self, Done, Failure, exit_code, exit_with};
 use super::limits::Limits;
-use super::output::{Output, counted, grouped, note};
+use super::output::{Output, counted, grouped, note, size};
 use super::selection::Selection;
 use crate::build::default_memory;
 use crate::index::TableId;
 use crate::store::book::Book;
 use crate::store::{Folder, Part};
-use crate::verify::{self, CheckedValues, FileHashes, Published, Scope, Watch};
+use crate::verify::{
+    self, CheckCost, CheckedValues, Checker, FileHashes, Method, Notebook, Published, Scope, Watch,
+};
 use crate::{Distance, Result};
 
 /// How often a long check reports where stderr is not a terminal.
@@ -63,6 +66,14 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     let tables = selected(&args, context, &folder)?;
     let (scope, pool) = (args.scope(), args.limits.thread_pool()?);
     let memory = args.limits.memory.unwrap_or_else(default_memory);
+    let notebook = match scope {
+        Scope::All => {
+            warn_of_memory(&folder, &tables, memory);
+            resumable_notebook(&context.db()?, &folder)
+        }
+        _ => Notebook::private(&context.db()?),
+    };
+    let mut checker = Checker::new(memory, notebook, &tables);
     let mut progress = SlotBar::new(&tables);
     let (mut code, mut failed) = (0, 0);
     for &table in &tables {
@@ -71,7 +82,7 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
             progress.advance(done, batches);
             Ok(())
         };
-        let checked = pool.install(|| check(&folder, table, scope, memory, watch));
+        let checked = pool.install(|| check(&mut checker, &folder, table, scope, watch));
         let error = match &checked {
             Err(error)
             | Ok(Checked {
@@ -82,6 +93,7 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         };
         if let Some(crate::Error::Limit(_)) = error {
             // It would be the same for every table.
+            checker.finish();
             return Ok(checked.map(drop)?);
         }
         code = code.max(error.map_or(0, exit_code));
@@ -109,6 +121,7 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         }
     }
     drop(progress);
+    checker.finish();
     if args.selection.is_empty() || args.selection.all {
         let checked = pool.install(|| verify::check_books(&folder));
         code = code.max(checked.as_ref().err().map_or(0, exit_code));
@@ -131,6 +144,38 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         );
     }
     exit_with(code)
+}
+
+/// Says so if the streaming check of some table is likely not to fit.
+fn warn_of_memory(folder: &Folder, tables: &[TableId], memory: u64) {
+    let has_depths = tables
+        .iter()
+        .any(|&table| folder.file(table, Part::Depth).exists());
+    let kind = if has_depths {
+        Distance::End
+    } else {
+        Distance::Capture
+    };
+    let needed = CheckCost::of(folder.rules(), tables, kind, 1).memory;
+    if needed > memory {
+        note(format_args!(
+            "note: tables that do not fit in {} are checked slot by slot, which is far slower; all \
+             should fit with --memory '{}'",
+            size(memory),
+            size(needed)
+        ));
+    }
+}
+
+fn resumable_notebook(db: &Path, folder: &Folder) -> Notebook {
+    let place = db.join(format!(".verify-{}", folder.rules().name()));
+    Notebook::resumable(&place).unwrap_or_else(|error| {
+        let place = place.display();
+        note(format_args!(
+            "note: this check cannot resume if it is killed: {place}: {error}"
+        ));
+        Notebook::private(db)
+    })
 }
 
 /// With `--json`, only a book that fails has a line.
@@ -182,17 +227,17 @@ fn selected(args: &Args, context: &Context, folder: &Folder) -> Result<Vec<Table
 }
 
 fn check(
+    checker: &mut Checker,
     folder: &Folder,
     table: TableId,
     scope: Scope,
-    memory: u64,
     watch: Watch,
 ) -> Result<Checked> {
     let files = verify::open_table(folder, table)?;
     let hashes = verify::recompute_hashes(&files)?;
     Ok(Checked {
         hashes,
-        values: verify::check_values(folder, table, scope, memory, watch)?,
+        values: checker.check(folder, table, scope, watch)?,
         published: verify::compare_with_published(&files, hashes)?,
         has_distances: files.knows(Distance::End)? || files.knows(Distance::Capture)?,
     })
@@ -204,7 +249,11 @@ fn describe(checked: &Checked) -> String {
     let mut parts = vec![String::from("checksums and hashes")];
     if values.complete {
         let all = counted(values.positions, "value", "values");
-        parts.push(format!("statistics and all {all}"));
+        let when = match values.method {
+            Method::Remembered => ", before the last run was stopped",
+            _ => "",
+        };
+        parts.push(format!("statistics and all {all}{when}"));
     } else if values.positions > 0 {
         let mut sample = counted(values.positions, "random value", "random values");
         if let Some(clusters) = values.clusters {
@@ -267,6 +316,11 @@ fn record(
             _ => ("all", None),
         };
         line["scope"] = json!(scope);
+        line["method"] = json!((scope != "quick").then_some(match values.method {
+            Method::SlotBySlot => "slots",
+            Method::Streamed => "stream",
+            Method::Remembered => "resumed",
+        }));
         line["slots"] = json!(table.layout().slots());
         line["checked"] = json!(values.positions);
         line["depths"] = json!(values.depths);

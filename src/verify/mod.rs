@@ -1,12 +1,14 @@
 //! A second opinion on the tables: every value must follow from those of its successors.
 //!
-//! Moves come from the game's plain generator, and positions under a ban are valued by search.
+//! A whole table is streamed; a sample takes its moves from the game's plain generator.
 //! Nothing here uses the solver or reads its `.bans` files. docs/verifying.md has the details.
 
+mod checker;
 mod contents;
 #[cfg(test)]
 mod embed;
 mod files;
+mod notebook;
 mod provable;
 mod published;
 mod reader;
@@ -14,9 +16,13 @@ mod recount;
 mod referee;
 mod sample;
 mod score;
+mod stream;
 mod values;
 
+pub use checker::Checker;
 pub use contents::{check_books, expected_tables};
 pub use files::{FileHashes, check_files, open_table, recompute_hashes};
+pub use notebook::Notebook;
 pub use published::{Published, compare_with_published};
-pub use values::{CheckedValues, Scope, Watch, check_values};
+pub use stream::CheckCost;
+pub use values::{CheckedValues, Method, Scope, Watch};

@@ -61,7 +61,7 @@ fn first_lacking(
 }
 
 /// A table and those that its check may read: under a ban, a search goes on past the successors.
-fn tables_read(rules: RuleSet, table: TableId) -> BTreeSet<TableId> {
+pub fn tables_read(rules: RuleSet, table: TableId) -> BTreeSet<TableId> {
     let mut tables = BTreeSet::from([table]);
     let mut waiting: Vec<TableId> = table.successors(rules).collect();
     while let Some(next) = waiting.pop() {

@@ -52,7 +52,7 @@ impl Recount {
     }
 }
 
-fn count_of(counts: &mut Counts, outcome: Outcome) -> &mut u64 {
+pub fn count_of(counts: &mut Counts, outcome: Outcome) -> &mut u64 {
     match outcome {
         Outcome::Win => &mut counts.win,
         Outcome::Draw => &mut counts.draw,

@@ -1,4 +1,4 @@
-//! Checking a table's values, batch by batch, on every thread.
+//! One table under check: what can be proved of it, and checking it slot by slot.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -11,6 +11,7 @@ use super::recount::{self, Recount, Scores};
 use super::referee::{MEMO_BYTES, Referee};
 use super::sample::{Sample, SlotMen, has_bans, shuttles};
 use super::score::{self, Score};
+use super::stream::Measure;
 use crate::index::{MOST_MEN, Stats, TableId};
 use crate::store::{Folder, Table, TableFile, page_count, page_slots};
 use crate::{Distance, Error, ErrorKind, Outcome, Position, Result, Rules, Side};
@@ -43,9 +44,23 @@ pub enum Scope {
     All,
 }
 
+/// How values were checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Each slot by itself, with a search under bans. It needs little memory.
+    #[default]
+    SlotBySlot,
+    /// The whole table at once.
+    Streamed,
+    /// By an earlier run, which was killed before its end.
+    Remembered,
+}
+
 /// Which of a table's values were checked against their successors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CheckedValues {
+    /// How.
+    pub method: Method,
     /// How many slots.
     pub positions: u64,
     /// Whether that is every slot, and the headers' statistics were counted again.
@@ -62,42 +77,6 @@ pub struct CheckedValues {
     pub double_shuttles: u64,
 }
 
-/// Checks the values in `scope` against their successors, reading only the pages that this takes.
-///
-/// It runs on the current rayon pool, and allocates at most about `memory` bytes. A wrong value
-/// is `Error::Damaged`, and an absent table or successor is `Error::Missing`.
-pub fn check_values(
-    folder: &Folder,
-    table: TableId,
-    scope: Scope,
-    memory: u64,
-    watch: Watch,
-) -> Result<CheckedValues> {
-    let sample = match scope {
-        Scope::Quick => return Ok(CheckedValues::default()),
-        Scope::Sample { count, seed } if count < table.layout().slots() => {
-            Some(Sample::new(folder.rules(), table, count, seed))
-        }
-        _ => None,
-    };
-    let check = TableCheck::new(folder, table, sample)?;
-    let (threads, cache) = check.share_out(memory)?;
-    let work = |_| check.work(cache, watch);
-    let results: Vec<_> = (0..threads).into_par_iter().map(work).collect();
-    let (mut totals, mut failures) = (Vec::new(), Vec::new());
-    for result in results {
-        match result {
-            Ok(counted) => totals.push(counted),
-            Err(failure) => failures.push(failure),
-        }
-    }
-    // Batches are begun in order and always finished, so any number of threads names one fault.
-    match failures.into_iter().min_by_key(|(batch, _)| *batch) {
-        Some((_, error)) => Err(*error),
-        None => check.conclude(&totals),
-    }
-}
-
 /// What one thread has counted.
 #[derive(Default)]
 struct Totals {
@@ -107,7 +86,7 @@ struct Totals {
 }
 
 /// The check of one table, shared by its threads.
-struct TableCheck<'a> {
+pub struct TableCheck<'a> {
     folder: &'a Folder,
     table: TableId,
     rules: Rules,
@@ -123,7 +102,13 @@ struct TableCheck<'a> {
 }
 
 impl<'a> TableCheck<'a> {
-    fn new(folder: &'a Folder, table: TableId, sample: Option<Sample>) -> Result<Self> {
+    pub fn new(folder: &'a Folder, table: TableId, scope: Scope) -> Result<Self> {
+        let sample = match scope {
+            Scope::Sample { count, seed } if count < table.layout().slots() => {
+                Some(Sample::new(folder.rules(), table, count, seed))
+            }
+            _ => None,
+        };
         let files = open_table(folder, table)?;
         let has_file = |&kind: &Distance| matches!(files.distance_file(kind), Ok(Some(_)));
         Ok(TableCheck {
@@ -138,6 +123,97 @@ impl<'a> TableCheck<'a> {
             begun: AtomicU64::new(0),
             done: AtomicU64::new(0),
         })
+    }
+
+    pub fn id(&self) -> TableId {
+        self.table
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.sample.is_some()
+    }
+
+    /// The passes that prove all that can be proved.
+    pub fn measures(&self) -> Vec<Measure> {
+        match self.provable[..] {
+            [] if self.table.has_quiet_moves(self.folder.rules()) => vec![Measure::Outcome],
+            [] => vec![Measure::Fields],
+            _ => self.provable.iter().copied().map(Measure::Of).collect(),
+        }
+    }
+
+    /// The distances that it has, but that only its statistics can be checked against.
+    pub fn unprovable(&self) -> impl Iterator<Item = Distance> {
+        (self.stored.iter().copied()).filter(|kind| !self.provable.contains(kind))
+    }
+
+    /// Checks the sample, or every slot, reading only the pages that this takes. It allocates at most
+    /// about `memory` bytes.
+    pub fn slot_by_slot(&self, memory: u64, watch: Watch) -> Result<CheckedValues> {
+        let (threads, cache) = self.share_out(memory)?;
+        let work = |_| self.work(cache, watch);
+        let results: Vec<_> = (0..threads).into_par_iter().map(work).collect();
+        let (mut totals, mut failures) = (Vec::new(), Vec::new());
+        for result in results {
+            match result {
+                Ok(counted) => totals.push(counted),
+                Err(failure) => failures.push(failure),
+            }
+        }
+        // Batches are begun in order and always finished, so any number of threads names one fault.
+        match failures.into_iter().min_by_key(|(batch, _)| *batch) {
+            Some((_, error)) => Err(*error),
+            None => self.conclude(&totals),
+        }
+    }
+
+    /// Follows up a pass: words the fault of the slots that it found `wrong`, and checks those that
+    /// were too `far` for it.
+    pub fn examine(
+        &self,
+        wrong_slots: impl Iterator<Item = u64>,
+        far: impl Iterator<Item = u64>,
+    ) -> Result<()> {
+        let (layout, wrong_slots) = (self.table.layout(), Vec::from_iter(wrong_slots));
+        // The fault may lie in any slot of the position, and all those are in one matrix.
+        let class = |(mover, other): (u32, u32)| layout.rank(mover, other);
+        let slots_of_position = |&slot: &u64| {
+            let matrix = layout.matrices()[layout.number_holding(slot)];
+            let (slots, own) = (
+                matrix.first_slot..matrix.first_slot + matrix.slots(),
+                class(layout.unrank(slot)),
+            );
+            slots
+                .clone()
+                .zip(layout.unrank_range(slots))
+                .filter(move |&(_, men)| class(men) == own)
+        };
+        let mut suspects: Vec<_> = wrong_slots.iter().flat_map(slots_of_position).collect();
+        suspects.sort_unstable();
+        let far = far
+            .filter(|_| wrong_slots.is_empty())
+            .map(|slot| (slot, layout.unrank(slot)));
+        let mut slots = suspects.into_iter().chain(far).peekable();
+        if slots.peek().is_some() {
+            let mut referee = Referee::new(Reader::new(self.folder, CLUSTER_CACHE as usize));
+            self.check(slots, &mut referee, &mut Totals::default())
+                .map_err(|error| *error)?;
+        }
+        // The search trusts the tables below to bound a banned value, and the pass does not.
+        wrong_slots.iter().min().map_or(Ok(()), |&slot| {
+            let fault = format!(
+                "`{}` (slot {slot}) does not follow from its moves, so this table or one that it \
+                 leads to is wrong",
+                self.position(layout.unrank(slot))?
+            );
+            Err(wrong(self.files.wdl(), &fault))
+        })
+    }
+
+    #[inline]
+    fn position(&self, men: (u32, u32)) -> Result<Position> {
+        let hands = [self.table.mover_hand, self.table.other_hand];
+        Position::from_masks(self.rules, men.into(), hands, Side::White, &[], false)
     }
 
     fn is_clustered(&self) -> bool {
@@ -198,11 +274,9 @@ impl<'a> TableCheck<'a> {
         totals: &mut Totals,
     ) -> Fallible<()> {
         let table = referee.reader.open(self.table)?;
-        let hands = [self.table.mover_hand, self.table.other_hand];
         let bans = has_bans(self.folder.rules(), self.table);
         for (slot, men) in batch {
-            let position =
-                Position::from_masks(self.rules, men.into(), hands, Side::White, &[], false)?;
+            let position = self.position(men)?;
             let scores = self.check_slot(referee, Entry { table, slot }, &position)?;
             let sides = if bans {
                 shuttles(self.rules.board(), men)
@@ -277,11 +351,10 @@ impl<'a> TableCheck<'a> {
     }
 
     /// Each file's header has statistics of its own, with those of one kind of distance.
-    fn check_statistics(&self, totals: &[Totals]) -> Result<()> {
+    pub fn compare_statistics(&self, counted: [Stats; Distance::ALL.len()]) -> Result<()> {
         for file in self.files.files()?.into_iter().rev() {
             let (stated, kind) = (file.header().stats, file.header().distance);
-            let each = totals.iter().map(|each| each.recount.stats[kind as usize]);
-            let counted = each.fold(Stats::default(), |sum, more| sum + more);
+            let counted = counted[kind as usize];
             let kind = self.files.knows(kind)?.then_some(kind);
             if let Some(fault) = recount::difference(stated, counted, kind) {
                 return Err(wrong(file, &fault));
@@ -291,13 +364,12 @@ impl<'a> TableCheck<'a> {
     }
 
     fn conclude(&self, totals: &[Totals]) -> Result<CheckedValues> {
-        let complete = self.sample.is_none();
-        if complete {
-            self.check_statistics(totals)?;
+        if !self.is_sample() {
+            self.compare_statistics(Distance::ALL.map(|kind| {
+                let each = totals.iter().map(|each| each.recount.stats[kind as usize]);
+                each.fold(Stats::default(), |sum, more| sum + more)
+            }))?;
         }
-        // Where the mover must place, the outcomes are all that there is to prove.
-        let is_implied =
-            !self.stored.contains(&Distance::Capture) && self.files.knows(Distance::Capture)?;
         let with_shuttles = |sides| {
             totals
                 .iter()
@@ -306,12 +378,24 @@ impl<'a> TableCheck<'a> {
         };
         Ok(CheckedValues {
             positions: with_shuttles(0),
-            complete,
+            ..self.passed(Method::SlotBySlot, [1, 2].map(with_shuttles))?
+        })
+    }
+
+    /// What a pass of every slot has checked, with how many give one side and both a shuttle.
+    pub fn passed(&self, method: Method, shuttles: [u64; 2]) -> Result<CheckedValues> {
+        // Where the mover must place, the outcomes are all that there is to prove.
+        let is_implied =
+            !self.stored.contains(&Distance::Capture) && self.files.knows(Distance::Capture)?;
+        Ok(CheckedValues {
+            method,
+            positions: self.table.layout().slots(),
+            complete: !self.is_sample(),
             depths: self.provable.contains(&Distance::End),
             quiet: self.provable.contains(&Distance::Capture) || is_implied,
             clusters: self.is_clustered().then_some(self.batches),
-            shuttles: with_shuttles(1),
-            double_shuttles: with_shuttles(2),
+            shuttles: shuttles[0],
+            double_shuttles: shuttles[1],
         })
     }
 }

@@ -44,3 +44,4 @@ mod tablebase;
 mod verify;
 mod verify_copies;
 mod verify_quiet;
+mod verify_whole;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use mlyn::index::TableId;
 use mlyn::store::{FileWriter, Folder, Part, page_count};
-use mlyn::verify::{Scope, check_files, check_values};
+use mlyn::verify::{Checker, Notebook, Scope, check_files};
 use mlyn::{Distance, Error, Outcome, Rules, Value};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
@@ -179,11 +179,10 @@ fn a_missing_table_or_successor_is_exit_3_with_its_command() {
     verify(db.path(), "--quick --table 4-3").ok();
     verify(db.path(), "--quick --table 3-4").fails(3, &[command]);
     verify(db.path(), "--variant twelve").fails(3, &["no tables of twelve", "nine"]);
-    let checked = check_values(
+    let checked = Checker::new(MEMORY, Notebook::private(db.path()), &[]).check(
         &folder(db.path(), Rules::NINE),
         id("4-3"),
         Scope::All,
-        MEMORY,
         &|_, _| Ok(()),
     );
     assert!(matches!(checked, Err(Error::Missing { .. })), "{checked:?}");

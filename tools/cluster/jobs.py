@@ -6,7 +6,7 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 SETTINGS = {
@@ -22,13 +22,11 @@ SETTINGS = {
 SWITCH = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 # Smaller jobs are over before more threads would help.
 ENTRIES_PER_THREAD = 10_000_000
-VERIFY_BYTES = 512 << 20
 # The plan's memory is an estimate, and Slurm also counts its own helpers.
 MEMORY_MARGIN = 1.25
 HELPER_MEGABYTES = 256
 TIME_MARGIN = 5
 START_MINUTES = 10
-VERIFY_SECONDS_PER_POSITION = 1e-5
 
 
 class SetupError(Exception):
@@ -47,6 +45,8 @@ class Job:
     done: bool
     distance: str = ""
     """Empty in a plan from a release that had only depths."""
+    verify: dict[str, float] = field(default_factory=dict)
+    """What checking it takes, in full and by sample."""
 
     def __post_init__(self) -> None:
         figures = (self.entries, self.memory, self.cpu_seconds)
@@ -141,8 +141,7 @@ class Run:
     def minutes(self, name: str) -> int:
         """The time limit to ask for."""
         job = self._maker[name]
-        checked = job.entries if self._verify == "all" else int(self._verify or 0)
-        seconds = job.cpu_seconds + min(checked, job.entries) * VERIFY_SECONDS_PER_POSITION
+        seconds = job.cpu_seconds + self._check(job)[0]
         return START_MINUTES + math.ceil(TIME_MARGIN * seconds / self.threads(name) / 60)
 
     def command(self, name: str) -> list[str]:
@@ -160,4 +159,17 @@ class Run:
         return [*self._mlyn, "generate", *[f"--verify={self._verify}"] * bool(self._verify)]
 
     def _memory(self, name: str) -> int:
-        return self._maker[name].memory + VERIFY_BYTES * bool(self._verify)
+        job = self._maker[name]
+        return job.memory + self._check(job)[1]
+
+    def _check(self, job: Job) -> tuple[float, int]:
+        """The CPU seconds and the bytes that `verify` adds to a job."""
+        if not self._verify:
+            return 0, 0
+        if not job.verify:
+            raise SetupError("this mlyn's plan does not give the cost of verify; upgrade it")
+        positions = job.entries if self._verify == "all" else int(self._verify) * len(job.tables)
+        if positions >= job.entries:
+            memory = max(job.verify["memory"], job.verify["sample_memory"])
+            return job.verify["cpu_seconds"], int(memory)
+        return positions * job.verify["sample_cpu_seconds"], int(job.verify["sample_memory"])

@@ -49,3 +49,11 @@ def test_a_job_waits_for_a_gap_below_finished_tables(tmp_path: Path) -> None:
     (tmp_path / "nine" / "3-3-0-0.quiet").unlink()
     run = planned(tmp_path, distance="capture")
     assert (run.left(), run.waits_for("4-4-0-0")) == (["3-3-0-0", "4-4-0-0"], ["3-3-0-0"])
+
+
+def test_a_job_gets_the_time_and_memory_that_the_plan_gives_its_check(tmp_path: Path) -> None:
+    game = {"rules": "--variant morabaraba", "select": "--table 10-9", "threads": "1"}
+    bare, sampled, whole = (planned(tmp_path, **game, verify=n) for n in ("", "100000", "all"))
+    job = "10-9-0-0"
+    assert bare.minutes(job) < sampled.minutes(job) < whole.minutes(job)
+    assert bare.megabytes(job) + 2000 < min(sampled.megabytes(job), whole.megabytes(job))
