@@ -60,17 +60,16 @@ fn the_solver_and_the_stream_agree_on_every_kind_of_ban() {
 
 #[test]
 fn with_little_memory_the_slots_are_checked_one_by_one() {
-    let [mut streamed, mut by_slot] = ["1G", "16M"].map(|memory| {
-        QUIET_5_4
+    let [streamed, by_slot] = [("1G", "stream"), ("16M", "slots")].map(|(memory, method)| {
+        let run = QUIET_5_4
             .run(&format!("verify --json --table 5-3 --memory {memory}"))
-            .ok()
+            .ok();
+        assert_eq!(run.stderr.contains("slot by slot"), method == "slots");
+        let mut line = run.json();
+        assert_eq!(line["method"].take(), method);
+        line
     });
-    assert!(by_slot.stderr.contains("slot by slot") && !streamed.stderr.contains("slot by slot"));
-    for (run, method) in [(&mut streamed, "\"stream\""), (&mut by_slot, "\"slots\"")] {
-        assert!(run.stdout.contains(method), "{}", run.stdout);
-        run.stdout = run.stdout.replace(method, "null");
-    }
-    assert_eq!(streamed.json(), by_slot.json());
+    assert_eq!(streamed, by_slot);
 }
 
 #[test]

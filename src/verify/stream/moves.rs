@@ -185,7 +185,7 @@ impl<'a> Ground<'a> {
                 }
             }));
         }
-        corrections.sort_unstable_by(|a, b| b.key.cmp(&a.key));
+        corrections.sort_unstable_by_key(|correction| std::cmp::Reverse(correction.key));
         corrections
     }
 
