@@ -130,6 +130,11 @@ impl Error {
         }
     }
 
+    /// Whether bytes are still on their way. Work then goes on, to ask for the others that it needs.
+    pub(crate) fn would_block(&self) -> bool {
+        matches!(self, Error::Io { source, .. } if source.kind() == io::ErrorKind::WouldBlock)
+    }
+
     /// An [`Error::Damaged`].
     pub(crate) fn damaged(
         kind: ErrorKind,

@@ -44,8 +44,12 @@ impl Ranking {
         let mut moves = answer.moves().to_vec();
         let draws = moves.iter().take_while(|(_, value)| *value == Value::DRAW);
         let mut draws: Vec<(Move, Option<Share>)> = draws.map(|&(mv, _)| (mv, None)).collect();
-        for (mv, share) in &mut draws {
-            *share = share_after(tablebase, &position.play_unchecked(*mv))?;
+        // All before the first failure is passed on, so that a slow storage can fetch side by side.
+        let found: Vec<_> = (draws.iter())
+            .map(|&(mv, _)| share_after(tablebase, &position.play_unchecked(mv)))
+            .collect();
+        for ((_, share), found) in draws.iter_mut().zip(found) {
+            *share = found?;
         }
         let size = |share: &Option<Share>| share.map_or(-1.0, Share::fraction);
         draws.sort_by(|(_, a), (_, b)| size(b).total_cmp(&size(a)));
@@ -79,15 +83,19 @@ impl Tablebase {
 /// The share of a position's moves that lose, unless one of them leads to a missing table.
 fn share_after(tablebase: &Tablebase, position: &Position) -> Result<Option<Share>> {
     let (mut share, mut under_a_ban) = (Share::default(), Vec::new());
+    let mut fetched = Ok(());
     for reply in position.legal_moves() {
         let next = position.play_unchecked(reply);
         share.replies += 1;
-        match tablebase.outcome(&next)? {
-            Lookup::Known(outcome) => share.losing += u32::from(outcome == Outcome::Win),
-            Lookup::NeedsSearch => under_a_ban.push(next),
-            Lookup::NotCovered => return Ok(None),
+        match tablebase.outcome(&next) {
+            Ok(Lookup::Known(outcome)) => share.losing += u32::from(outcome == Outcome::Win),
+            Ok(Lookup::NeedsSearch) => under_a_ban.push(next),
+            Ok(Lookup::NotCovered) => return Ok(None),
+            Err(error) if error.would_block() => fetched = Err(error),
+            Err(error) => return Err(error),
         }
     }
+    fetched?;
     for value in tablebase.probe_many_outcomes(&under_a_ban) {
         match value {
             Err(Error::Missing { .. }) => return Ok(None),

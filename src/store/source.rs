@@ -20,6 +20,9 @@ pub trait ByteSource: Send + Sync {
 ///
 /// It holds one folder for each rule set, such as `nine`, with files such as `5-4-0-0.wdl`.
 /// A failure is passed on as [`Error::Io`](crate::Error::Io), and the read is tried again next time.
+///
+/// A storage that cannot wait fails with [`io::ErrorKind::WouldBlock`], fetches the bytes, and repeats
+/// the call. A search keeps its proofs, and asks for the bytes of several moves before it gives up.
 pub trait Storage: Send + Sync {
     /// A file, or `None` if there is no such file.
     fn open(&self, folder: &str, name: &str) -> io::Result<Option<Box<dyn ByteSource>>>;

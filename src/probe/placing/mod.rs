@@ -25,6 +25,7 @@ use super::pages::Pages;
 use super::shelf::{TABLE_NUMBERS, table_number};
 use crate::index::TableId;
 use crate::{Move, Outcome, Position, Result, Rules};
+use memo::Goal;
 use node::Node;
 use prover::{Busy, Halt, Prover};
 
@@ -39,19 +40,22 @@ pub(super) fn is_searchable(rules: Rules, table: TableId) -> bool {
 /// Whether every line of play from a table meets one that is on the shelf, while still placing.
 pub(super) fn is_grounded(pages: &Pages, rules: Rules, table: TableId) -> Result<bool> {
     let (mut seen, mut waiting): (BitVec, _) = (BitVec::repeat(false, TABLE_NUMBERS), vec![table]);
+    let mut verdict = Ok(true);
     while let Some(table) = waiting.pop() {
-        if seen.replace(table_number(table), true)
-            || table.is_full()
-            || pages.shelf.source(table)?.is_some()
-        {
+        if seen.replace(table_number(table), true) || table.is_full() {
             continue;
         }
-        if table.mover_hand == 0 || rules.moves_while_placing() {
-            return Ok(false);
+        match pages.shelf.source(table) {
+            Ok(Some(_)) => {}
+            Ok(None) if table.mover_hand == 0 || rules.moves_while_placing() => {
+                return verdict.and(Ok(false));
+            }
+            Ok(None) => waiting.extend(table.successors(rules.rule_set())),
+            Err(error) if error.would_block() => verdict = Err(error),
+            Err(error) => return Err(error),
         }
-        waiting.extend(table.successors(rules.rule_set()));
     }
-    Ok(true)
+    verdict
 }
 
 /// The search for some positions of grounded tables, within one allowance of time.
@@ -97,7 +101,9 @@ impl<'a> PlacingSearch<'a> {
     pub fn outcomes(&self, positions: &[Position]) -> Result<Vec<Option<Outcome>>> {
         let questions = Questions {
             positions,
-            answers: vec![OnceLock::new(); positions.len()],
+            answers: (positions.iter())
+                .map(|at| self.recall(at).map_or_else(OnceLock::new, OnceLock::from))
+                .collect(),
             next: AtomicUsize::new(0),
         };
         let is_long = |at: &Position| Node::of(at).placements() >= FEWEST_PLACEMENTS_FOR_THREADS;
@@ -126,6 +132,20 @@ impl<'a> PlacingSearch<'a> {
             .into_iter()
             .map(OnceLock::into_inner)
             .collect())
+    }
+
+    /// An outcome that was proved before, which even a search that is stopped at once can give.
+    fn recall(&self, position: &Position) -> Option<Outcome> {
+        if position.capture_pending() {
+            return None;
+        }
+        let (proofs, key) = (self.memo.proofs(), Node::of(position).key());
+        match [Goal::Win, Goal::Draw].map(|goal| proofs.get(key, goal)) {
+            [Some(true), _] => Some(Outcome::Win),
+            [Some(false), Some(true)] => Some(Outcome::Draw),
+            [_, Some(false)] => Some(Outcome::Loss),
+            _ => None,
+        }
     }
 
     /// A placement that keeps a position's proved outcome, unless time runs out.
@@ -161,6 +181,7 @@ impl<'a> PlacingSearch<'a> {
             self.count(visits) && (!is_caller || self.watch(questions)) && is_open(in_hand.get())
         };
         let (mut prover, count) = (self.prover(&poll), questions.positions.len());
+        let mut ending = Ok(());
         let fresh = std::iter::repeat_with(|| questions.next.fetch_add(1, Relaxed));
         for number in fresh.take_while(|&number| number < count).chain(0..count) {
             if self.stopped.load(Relaxed) || !is_open(number) {
@@ -177,13 +198,14 @@ impl<'a> PlacingSearch<'a> {
             match outcome {
                 Ok(outcome) => drop(questions.answers[number].set(outcome)),
                 Err(Halt::Stopped) => {}
+                Err(Halt::Failed(error)) if error.would_block() => ending = Err(*error),
                 Err(Halt::Failed(error)) => {
                     self.stopped.store(true, Relaxed);
                     return Err(*error);
                 }
             }
         }
-        Ok(())
+        ending
     }
 
     /// Adds to the positions visited, and says whether there is time to go on.
