@@ -43,6 +43,13 @@ python_tools() {
     export PATH="$tools/bin:$PATH"
 }
 
+# Installs Chromium, and the npm packages of tests/browser.
+browser_tools() {
+    [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null || apt_install chromium fonts-dejavu-core
+    [ tests/browser/node_modules/.package-lock.json -nt tests/browser/package-lock.json ] ||
+        npm --prefix tests/browser ci --no-audit --no-fund --silent
+}
+
 # Writes these files of the release, or all of them, under $work/release.
 unpack_release() {
     git cat-file -e "$release^{commit}" 2>/dev/null || git fetch --quiet --unshallow 2>/dev/null || true

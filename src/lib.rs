@@ -21,6 +21,7 @@
 //! | `mmap` | memory-mapped tables, in place of plain reads |
 //! | `zstd` | a faster decoder, which needs a C compiler |
 //! | `generate` | the solver, as `mlyn::generate` |
+//! | `explorer` | the answers of `mlyn serve` with no server, as `mlyn::Explorer` |
 //! | `cli` | the `mlyn` command, also as `mlyn::run_command` |
 //!
 //! All are on by default. An engine that only probes needs none of them.
@@ -39,7 +40,7 @@ pub mod cli;
 #[doc(hidden)]
 pub mod engine;
 mod error;
-#[cfg(feature = "cli")]
+#[cfg(feature = "explorer")]
 mod explorer;
 #[doc(hidden)]
 pub mod game;
@@ -49,14 +50,14 @@ pub mod index;
 pub mod play;
 #[doc(hidden)]
 pub mod probe;
-#[cfg(any(feature = "cli", feature = "study"))]
+#[cfg(any(feature = "explorer", feature = "study"))]
 #[doc(hidden)]
 pub mod record;
 #[cfg(feature = "generate")]
 mod solve;
 #[doc(hidden)]
 pub mod store;
-#[cfg(any(feature = "cli", feature = "study"))]
+#[cfg(any(feature = "explorer", feature = "study"))]
 #[doc(hidden)]
 pub mod study;
 #[cfg(feature = "generate")]
@@ -68,6 +69,8 @@ pub use build::{Advice, GenerateOptions, Progress, Summary, generate};
 #[cfg(feature = "cli")]
 pub use cli::run as run_command;
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "explorer")]
+pub use explorer::Explorer;
 pub use game::{
     Distance, Ending, FullBoard, Move, Moves, NoReturn, Notation, Outcome, Point, Position,
     PositionBuilder, Rules, Side, Switch, Symmetry, Value,

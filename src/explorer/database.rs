@@ -5,23 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use serde::Serialize;
-
+use super::api::{Backend, Pace, Problem, Tables};
 use crate::game::RuleSet;
-use crate::store::Folder;
+use crate::index::TableId;
+use crate::store::{Folder, Part};
 use crate::{Access, Error, Notation, Result, Rules, Tablebase, TablebaseOptions};
 
 /// How many rule sets stay open. There are a million, and a request may name any.
 pub const MAX_OPEN: usize = 4;
 /// The coarsest time stamps of any common file system.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
-
-/// Why a value is unknown, and the command that mends that, if one does.
-#[derive(Serialize)]
-pub struct Problem {
-    pub message: String,
-    pub command: Option<String>,
-}
 
 /// What only the front end can say, as it knows how it was started.
 pub trait Wording: Send + Sync {
@@ -48,7 +41,7 @@ pub struct Defaults {
 }
 
 pub struct Database {
-    pub defaults: Defaults,
+    defaults: Defaults,
     pub wording: Box<dyn Wording>,
     path: PathBuf,
     options: TablebaseOptions,
@@ -86,13 +79,13 @@ impl Database {
         &self.path
     }
 
-    pub fn folder(&self, rules: Rules) -> Folder {
+    fn folder(&self, rules: Rules) -> Folder {
         Folder::on_disk(&self.path, rules.rule_set(), Access::Read)
     }
 
     /// The tablebase for these rules, which sees tables that were built since the last request,
     /// and a number that changes whenever it may have other answers.
-    pub fn tablebase(&self, rules: Rules) -> Result<(Arc<Tablebase>, u64)> {
+    fn tablebase(&self, rules: Rules) -> Result<(Arc<Tablebase>, u64)> {
         let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = self.folder(rules);
         let stamp = |home| {
@@ -132,6 +125,37 @@ impl Database {
         }
         opened.push(open);
         Ok((tablebase, edition.finish()))
+    }
+}
+
+impl Backend for Database {
+    fn defaults(&self) -> (Rules, Notation) {
+        (self.defaults.rules, self.defaults.notation)
+    }
+
+    fn tables(&self, rules: Rules) -> Result<Tables> {
+        let (plain, edition) = self.tablebase(rules)?;
+        let threads = self.defaults.threads;
+        let timed = |time| Pace::Timed { time, threads };
+        Ok(Tables {
+            plain,
+            edition,
+            pace: self.defaults.search_time.map_or(Pace::NoSearch, timed),
+        })
+    }
+
+    fn inventory(&self, rules: Rules) -> Result<(Folder, Vec<TableId>)> {
+        let folder = self.folder(rules);
+        let tables = folder.tables(Part::Wdl)?;
+        Ok((folder, tables))
+    }
+
+    fn problem(&self, rules: Rules, error: &Error) -> Problem {
+        self.wording.problem(rules, error)
+    }
+
+    fn contents(&self) -> String {
+        self.wording.contents(&self.path)
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod annotate;
 pub mod draw_rules;
+#[cfg(any(feature = "cli", feature = "study"))]
 pub mod find;
 pub mod report;
 pub mod table_stats;

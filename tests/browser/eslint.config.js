@@ -15,5 +15,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**", "bindings/web/package/disk.js"], languageOptions: { globals: globals.node } },
 ];

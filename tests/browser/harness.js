@@ -78,17 +78,16 @@ export class Harness {
    * @param {import("node:test").TestContext} test
    * @param {string} url
    * @param {Record<string, string>} query
-   * @param {BrowserContextOptions} options
+   * @param {BrowserContextOptions & {expected?: RegExp}} options with the failed requests that are no fault
    */
-  async open(test, url, query = {}, options = {}) {
+  async open(test, url, query = {}, { expected = /status of 400/, ...options } = {}) {
     const browser = await this.#browser;
     const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, reducedMotion: "reduce", ...options });
     /** @type {string[]} */
     const faults = [];
     page.on("pageerror", (error) => faults.push(String(error)));
     page.on("console", (message) => {
-      // Refusing bad input is the server's job.
-      if (message.type() === "error" && !message.text().includes("status of 400")) faults.push(message.text());
+      if (message.type() === "error" && !expected.test(message.text())) faults.push(message.text());
     });
     page.on("request", (request) => request.url().replace("blob:", "").startsWith(url) || faults.push(request.url()));
     test.after(async () => {

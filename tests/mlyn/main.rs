@@ -10,6 +10,7 @@ mod common;
 mod damage;
 mod distances;
 mod drawing;
+mod embedded;
 mod engine_games;
 mod engine_protocol;
 mod engine_sanmill;

@@ -1,29 +1,20 @@
 //! One request. Its parameters for the rules and the notation mean what the options do.
 
-use std::ops::ControlFlow;
 use std::str::FromStr;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
-use crate::explorer::database::Database;
+use super::backend::Backend;
+use super::tables::{Reporter, Tables};
 use crate::game::{RuleOptions, quote};
-use crate::{Error, Notation, Position, Result, Rules, SearchOptions, Tablebase};
+use crate::{Error, Notation, Position, Result, Rules};
 
 /// The most bytes of a request's body.
 pub const MAX_BODY_BYTES: usize = 1 << 20;
-/// The searching that an answer may do while the user waits for the board.
-pub const GLANCE: Duration = Duration::from_millis(20);
-/// How often a search says how far it has come, and so learns whether anybody still listens.
-const REPORT_EVERY: Duration = Duration::from_millis(100);
-
-/// Takes what a long answer reports on its way, and breaks once that answer is no longer wanted.
-pub type Reporter = Arc<dyn Fn(Json) -> ControlFlow<()> + Send + Sync>;
 
 pub struct Call<'a> {
-    pub database: &'a Database,
+    pub backend: &'a dyn Backend,
     pub rules: Rules,
     pub notation: Notation,
     pub body: &'a [u8],
@@ -32,81 +23,12 @@ pub struct Call<'a> {
     parameters: Vec<(String, String)>,
 }
 
-/// The tables as they were when the request came.
-pub struct Tables {
-    pub plain: Arc<Tablebase>,
-    /// Changes when the tables on disk do.
-    pub edition: u64,
-    search_time: Option<Duration>,
-    threads: Option<usize>,
-}
-
-impl Tables {
-    /// A handle that searches so briefly that it finds little more than was proved before, and
-    /// not at all once `total` has passed.
-    pub fn glancing(&self, total: Duration) -> Arc<Tablebase> {
-        let (start, options) = (Instant::now(), SearchOptions::new().threads(1));
-        let in_time = move |_: &_| match start.elapsed() < total {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        };
-        self.with(options.time(Duration::from_millis(1)).on_progress(in_time))
-    }
-
-    /// A handle that searches each position for as long as is allowed, or until `deadline`.
-    pub fn searching(&self, report: &Reporter, deadline: Option<Instant>) -> Arc<Tablebase> {
-        let (report, start) = (report.clone(), Instant::now());
-        let last = Mutex::new((start, ControlFlow::Continue(())));
-        let options = self
-            .search_time
-            .into_iter()
-            .fold(SearchOptions::new(), SearchOptions::time);
-        let options = self
-            .threads
-            .into_iter()
-            .fold(options, SearchOptions::threads);
-        self.with(options.on_progress(move |progress| {
-            let (now, mut last) = (
-                Instant::now(),
-                last.lock().unwrap_or_else(PoisonError::into_inner),
-            );
-            if deadline.is_some_and(|deadline| now >= deadline) {
-                return ControlFlow::Break(());
-            }
-            if now >= last.0 + REPORT_EVERY {
-                *last = (
-                    now,
-                    report(json!({
-                        "proved": progress.proved(),
-                        "total": progress.total(),
-                        "positions": progress.visited(),
-                        "seconds": (now - start).as_secs(),
-                    })),
-                );
-            }
-            last.1
-        }))
-    }
-
-    /// When the searches for one position must end, if they start now.
-    pub fn deadline(&self) -> Option<Instant> {
-        Instant::now().checked_add(self.search_time?)
-    }
-
-    fn with(&self, options: SearchOptions) -> Arc<Tablebase> {
-        match self.search_time.is_none() {
-            true => self.plain.clone(),
-            false => Arc::new(self.plain.with_search(options)),
-        }
-    }
-}
-
 impl<'a> Call<'a> {
     /// Reads the shared parameters and a route's `own` from the part of an address after its `?`.
     ///
     /// Any other name is refused: a misspelt `variant` must not get another game's answer.
     pub fn read(
-        database: &'a Database,
+        backend: &'a dyn Backend,
         own: &[&str],
         query: &str,
         body: &'a [u8],
@@ -116,7 +38,8 @@ impl<'a> Call<'a> {
         RuleOptions::names()
             .chain(["notation"])
             .for_each(|name| known.push(name));
-        let (mut options, mut notation) = (RuleOptions::default(), database.defaults.notation);
+        let (usual, mut notation) = backend.defaults();
+        let mut options = RuleOptions::default();
         let mut parameters: Vec<(String, String)> = Vec::new();
         for (name, value) in form_urlencoded::parse(query.as_bytes()).into_owned() {
             if !known.contains(&name.as_str()) {
@@ -133,21 +56,14 @@ impl<'a> Call<'a> {
             }
             parameters.push((name, value));
         }
-        let rules = options.applied_to(database.defaults.rules)?;
-        let (plain, edition) = database.tablebase(rules)?;
-        let tables = Tables {
-            plain,
-            edition,
-            search_time: database.defaults.search_time,
-            threads: database.defaults.threads,
-        };
+        let rules = options.applied_to(usual)?;
         Ok(Call {
-            database,
+            backend,
             rules,
             notation,
             body,
             report,
-            tables,
+            tables: backend.tables(rules)?,
             parameters,
         })
     }
@@ -181,7 +97,7 @@ impl<'a> Call<'a> {
 
     /// Why values are unknown, with the command that builds or repairs them.
     pub fn problem(&self, error: &Error) -> Json {
-        json!(self.database.wording.problem(self.rules, error))
+        json!(self.backend.problem(self.rules, error))
     }
 
     pub fn number<N: FromStr>(&self, name: &str, wanted: &str) -> Result<Option<N>> {

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::call::{Call, GLANCE};
+use super::call::Call;
 use super::parts::{Action, Stop, value_json};
+use super::tables::GLANCE;
 use crate::study::analysis::{Mistake, Verdict};
 use crate::study::report::spoilt;
 use crate::{Error, ErrorKind, Move, Outcome, Position, Result, Tablebase, Value};

@@ -2,13 +2,18 @@
 //!
 //! page/types.js describes the objects.
 
+mod backend;
 mod call;
 mod judge;
 mod line;
 mod parts;
 mod paste;
 mod routes;
+mod tables;
 mod view;
 
-pub use call::{MAX_BODY_BYTES, Reporter};
+pub use backend::{Backend, Problem};
+#[cfg(feature = "cli")]
+pub use call::MAX_BODY_BYTES;
 pub use routes::Route;
+pub use tables::{Pace, Reporter, Tables};

@@ -2,22 +2,19 @@
 
 use serde_json::{Value as Json, json};
 
-use super::call::{Call, GLANCE, MAX_BODY_BYTES, Reporter};
+use super::backend::Backend;
+use super::call::{Call, MAX_BODY_BYTES};
 use super::parts::rules_json;
+use super::tables::{GLANCE, Reporter};
 use super::{judge, line, paste, view};
-use crate::explorer::database::Database;
 use crate::index::TableId;
-use crate::play::lookahead::MAX_DEPTH;
-use crate::play::player::{Allowance, Basis, Player};
-use crate::store::{Part, missing, missing_endgames};
+use crate::store::{missing, missing_endgames};
 use crate::study::report::{Report, answer_json};
 use crate::study::table_stats::TableStats;
-use crate::{Error, Notation, Point, Position, Result, Rules, Switch};
-
-/// The positions that a reply may look at where no value can be had.
-const REPLY_NODES: u64 = 300_000;
+use crate::{Error, Notation, PlayOptions, Point, Position, Result, Rules, Switch};
 
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
 pub struct Route {
     /// Whether a request brings a body, and so is a POST.
     pub takes_body: bool,
@@ -49,7 +46,7 @@ impl Route {
             "/internal/view" => get(&["position", "key"], view::view),
             "/internal/search" => long(get(&["key"], view::search)),
             "/internal/move" => get(&["key", "move"], view::read_move),
-            "/internal/reply" => long(post(&["key", "search"], reply)),
+            "/internal/reply" => long(post(&["key", "search", "effort"], reply)),
             "/internal/stats" => get(&[], stats),
             "/internal/game" => post(&["game"], paste::read),
             "/internal/judge" => long(post(&[], judge::judge)),
@@ -62,12 +59,12 @@ impl Route {
     /// The answer to `query`, which is the part of an address after its `?`.
     pub fn answer(
         self,
-        database: &Database,
+        backend: &dyn Backend,
         query: &str,
         body: &[u8],
         report: Reporter,
     ) -> Result<Json> {
-        (self.answer)(&Call::read(database, self.parameters, query, body, report)?)
+        (self.answer)(&Call::read(backend, self.parameters, query, body, report)?)
     }
 }
 
@@ -122,26 +119,22 @@ fn reply(call: &Call) -> Result<Json> {
         true => call.tables.searching(&call.report, call.tables.deadline()),
         false => call.tables.glancing(GLANCE),
     };
-    let allowance = Allowance {
-        depth: MAX_DEPTH,
-        nodes: REPLY_NODES,
-        stop: &mut || false,
-        ranked: 1,
-    };
-    let choice = Player::default().choose(&tablebase, &position, &history, allowance);
-    let &(mv, _) = (choice.moves.first()).ok_or_else(|| Error::Input("the game is over".into()))?;
+    let options = (call.number("effort", "a number of positions")?.into_iter())
+        .fold(PlayOptions::new().guess(true), PlayOptions::effort);
+    let chosen = tablebase.choose_move(&position, &history, &options)?;
+    let chosen = chosen.ok_or_else(|| Error::Input("the game is over".into()))?;
     Ok(json!({
-        "move": call.notation.format_move(mv),
-        "guessed": matches!(choice.basis, Basis::Searched(_)),
+        "move": call.notation.format_move(chosen.mv()),
+        "guessed": chosen.source().is_none(),
     }))
 }
 
 /// The statistics of the tables on disk. One damaged table does not hide the others.
 fn stats(call: &Call) -> Result<Json> {
-    let (database, rules) = (call.database, call.rules);
-    let folder = database.folder(rules);
+    let rules = call.rules;
+    let (folder, present) = call.backend.inventory(rules)?;
     let (mut tables, mut problems) = (Vec::new(), Vec::new());
-    for table in folder.tables(Part::Wdl)? {
+    for table in present {
         match TableStats::read(rules, &folder, table) {
             Ok(stats) => tables.push(stats.json()),
             Err(error) => problems.push(call.problem(&error)),
@@ -156,7 +149,7 @@ fn stats(call: &Call) -> Result<Json> {
     let first =
         TableId::of(&Position::start(rules)).filter(|_| tables.is_empty() && problems.is_empty());
     Ok(json!({
-        "database": database.wording.contents(database.path()),
+        "database": call.backend.contents(),
         "advice": first.map(|table| call.problem(&lack(rules, table))),
         "tables": tables,
         "problems": problems,

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::call::{Call, GLANCE};
+use super::call::Call;
 use super::parts::{Action, rules_json, side_name, value_json};
+use super::tables::GLANCE;
 use crate::play::drawing::{Ranking, Share};
 use crate::study::report::{spoilt, spoilt_sentence};
 use crate::{

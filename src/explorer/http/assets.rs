@@ -34,6 +34,7 @@ const FILES: &[(&str, &str)] = built_in![
     "state.js",
     "tables.js",
     "tabs.js",
+    "transport.js",
     "verdict.js",
     "words.js",
 ];

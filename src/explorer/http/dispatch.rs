@@ -57,7 +57,7 @@ impl Dispatcher {
                 head.uri.query().unwrap_or_default().to_owned(),
             );
             let work = move |report| {
-                (route.answer(&database, &query, &body, report))
+                (route.answer(&*database, &query, &body, report))
                     .map_err(|error| Refusal::of(&error, &database))
             };
             return match is_stranger {

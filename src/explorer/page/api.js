@@ -1,55 +1,7 @@
-// The server's internal routes. It knows the rules; the page only shows what it says.
+// The internal routes. They know the rules; the page only shows what they say.
 
+import { call } from "./transport.js";
 /** @import {Action, Game, Judgement, Notation, Problem, Progress, Query, Rules, Setup, Stats, Stop, View} from "./types.js" */
-
-/**
- * @typedef {object} Options
- * @property {BodyInit} [body]
- * @property {AbortSignal} [signal] makes the server stop too
- * @property {(news: any[]) => void} [onNews] takes what a long answer reports on its way
- */
-
-const SILENT = "The server does not answer. Is mlyn serve still running?";
-
-/**
- * The lines of JSON in a response, as many at a time as have arrived.
- * @param {Response} response
- */
-async function* arrivals(response) {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let read = await reader?.read(); read && !read.done; read = await reader?.read()) {
-    const lines = (rest + read.value).split("\n");
-    rest = lines.pop() ?? "";
-    yield lines.map((line) => JSON.parse(line));
-  }
-}
-
-/**
- * @param {string} route
- * @param {Query} query
- * @param {Options} options
- */
-async function call(route, query, { body, signal, onNews } = {}) {
-  /** @type {any} */
-  let answer;
-  let failure = SILENT;
-  try {
-    const method = body === undefined ? "GET" : "POST";
-    const response = await fetch(`internal/${route}?${new URLSearchParams(query)}`, { method, body, signal });
-    if (!response.ok) failure = `The server answered ${response.status}.`;
-    for await (const lines of arrivals(response)) {
-      const news = lines.flatMap((line) => line.news ?? []);
-      if (news.length > 0 && !signal?.aborted) onNews?.(news);
-      answer ??= lines.find((line) => !line.news);
-    }
-  } catch {
-    answer = undefined;
-  }
-  signal?.throwIfAborted();
-  if (!answer || answer.error) throw new Error(answer?.error ?? failure);
-  return answer;
-}
 
 /** @type {(view: View) => Query} */
 const about = ({ rules, notation, key }) => ({ ...rules.query, notation, key });
@@ -85,8 +37,8 @@ export const readMove = (view, move) => call("move", { ...about(view), move });
 export const getReply = (view, history, signal) =>
   call("reply", { ...about(view), search: view.problem ? "off" : "on" }, { body: history.join("\n"), signal });
 
-/** @type {(rules: Query) => Promise<Stats>} */
-export const getStats = (rules) => call("stats", rules);
+/** @type {(rules: Query, signal: AbortSignal) => Promise<Stats>} */
+export const getStats = (rules, signal) => call("stats", rules, { signal });
 
 /** @type {(rules: Query, notation: Notation, bytes: ArrayBuffer, number: number) => Promise<Game>} */
 export const readGame = (rules, notation, bytes, number) =>

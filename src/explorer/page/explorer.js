@@ -1,7 +1,7 @@
 // What each action does to the explorer's state. Actions run through the queue.
 
 import { addressOf, openAddress } from "./address.js";
-import { getReply, getStats, getView, readMove, readView, searchView, writeRecord } from "./api.js";
+import { getReply, getView, readMove, readView, searchView, writeRecord } from "./api.js";
 import { download } from "./dom.js";
 import { Editor } from "./editor.js";
 import { gameAt, gameFrom, gameOfText, gameUnder } from "./games.js";
@@ -9,7 +9,7 @@ import { Line } from "./line.js";
 import { Refusal, abandonWork, act, alertUser, workBeside } from "./queue.js";
 import { Screen } from "./screen.js";
 import { State } from "./state.js";
-import { drawTables } from "./tables.js";
+import { showTables } from "./tables.js";
 import { drawProgress } from "./verdict.js";
 import { SIDE_NAME, messageOf } from "./words.js";
 /** @import {Entries} from "./entries.js" */
@@ -88,8 +88,9 @@ export class Explorer {
       state.preview = await readView(rules.query, notation, state.editor.text(screen.board)).catch(messageOf);
       screen.draw();
     }
-    workBeside((signal) => this.#think(signal));
-    if (state.tab === "tables") drawTables(await getStats(state.view.rules.query));
+    workBeside(async (signal) => {
+      await Promise.all([this.#think(signal), state.tab === "tables" && showTables(state.view.rules, signal)]);
+    });
   }
 
   /**

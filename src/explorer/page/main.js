@@ -76,8 +76,8 @@ function connectControls(explorer) {
   on("edit-cancel", "click", () => explorer.openTab("moves"));
   for (const id of ["moves", "turning-points", "record"]) walkWithArrows(find(id, HTMLElement));
   addEventListener("resize", () => explorer.screen.drawGame());
-  // The user may be back from building tables.
-  addEventListener("focus", () => act(() => explorer.refresh(), { unasked: true }));
+  // The user may be back from building tables, or the static site may have more of them now.
+  for (const type of ["focus", "mlyn-tables"]) addEventListener(type, () => act(() => explorer.refresh(), { unasked: true }));
   for (const id of ["position", "fen"]) {
     const field = find(id, HTMLInputElement);
     field.addEventListener("focus", () => field.select());

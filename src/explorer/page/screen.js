@@ -54,6 +54,8 @@ export class Screen {
     this.#drawControls();
     drawTabs(tab);
     drawRules(view);
+    // For the static site's offer of a download.
+    dispatchEvent(new CustomEvent("mlyn-rules", { detail: view.rules }));
     this.drawGame();
     if (editor) this.#drawSetUp(editor);
     else this.#drawPlay();

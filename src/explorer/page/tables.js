@@ -1,17 +1,12 @@
 // The statistics of the tables on disk.
 
+import { getStats } from "./api.js";
 import { fill, find, html } from "./dom.js";
-import { counted, problemNote } from "./words.js";
-/** @import {Stats, TableStats} from "./types.js" */
+import { counted, messageOf, problemNote, size } from "./words.js";
+/** @import {Rules, Stats, TableStats} from "./types.js" */
 
 const OUTCOMES = /** @type {const} */ (["win", "draw", "loss"]);
 const COLUMNS = ["Table", "Positions", "", "Won", "Drawn", "Lost", "Longest win", "Size"];
-
-/** @param {number} bytes */
-function size(bytes) {
-  const power = Math.min(4, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${(bytes / 1024 ** power).toFixed(power ? 1 : 0)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
-}
 
 /**
  * A share that is rounded to none or all only if it is exactly that.
@@ -49,8 +44,24 @@ function row(stats) {
   );
 }
 
+/** The rules whose tables the panel shows. */
+let shownFor = "";
+
+/**
+ * @param {Rules} rules
+ * @param {AbortSignal} signal
+ */
+export async function showTables({ title, query }, signal) {
+  const panel = find("tables", HTMLElement);
+  if (title !== shownFor) fill(panel, html("p", { class: "faint" }, "Reading the tables…"));
+  shownFor = title;
+  await getStats(query, signal).then(drawTables, (error) => {
+    if (!signal.aborted) fill(panel, problemNote({ message: messageOf(error), command: null }));
+  });
+}
+
 /** @param {Stats} stats */
-export function drawTables({ database, advice, tables, problems }) {
+function drawTables({ database, advice, tables, problems }) {
   const bytes = tables.reduce((sum, table) => sum + bytesOf(table), 0);
   const summary =
     `${counted(tables.length, "table", "tables")} of this game, ${size(bytes)}. Results are for the side to move. ` +
@@ -58,10 +69,10 @@ export function drawTables({ database, advice, tables, problems }) {
   const head = html("thead", {}, html("tr", {}, ...COLUMNS.map((name) => html("th", { scope: "col" }, name))));
   fill(
     find("tables", HTMLElement),
-    html("p", { class: "faint" }, advice ? "There are no tables of this game on disk." : summary),
+    html("p", { class: "faint" }, advice ? "There are no tables of this game." : summary),
     advice && problemNote(advice),
     ...problems.map(problemNote),
     tables.length > 0 && html("table", {}, head, html("tbody", {}, ...tables.map(row))),
-    html("p", { class: "faint" }, database),
+    database && html("p", { class: "faint" }, database),
   );
 }

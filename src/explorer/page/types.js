@@ -10,9 +10,16 @@
 /** @typedef {{from: number | null, to: number | null, capture: number | null}} Action */
 /** @typedef {{from: number, to: number}} Ban */
 /** @typedef {{message: string, command: string | null}} Problem */
-/** @typedef {{proved: number, total: number, positions: number, seconds: number}} Progress */
+/** @typedef {{proved: number, total: number, positions: number, seconds: number, bytes?: number}} Progress */
 /** @typedef {{position: string, fen: string}} Texts */
 /** @typedef {{name: string, help: string, choices: string[]}} Switch */
+
+/**
+ * @typedef {object} CallOptions
+ * @property {string | ArrayBuffer} [body]
+ * @property {AbortSignal} [signal] makes the work stop too
+ * @property {(news: any[]) => void} [onNews] takes what a long answer reports on its way
+ */
 
 /**
  * @typedef {object} Rules
@@ -66,6 +73,7 @@
  * @property {string | null} remark what else there is to say of the value
  * @property {"table" | "book" | "search" | "rules" | null} source
  * @property {boolean} searchable whether a search may find the values that are unknown
+ * @property {boolean} [fetching] whether that is because their bytes have yet to come
  * @property {Problem | null} problem why some values are unknown
  * @property {Move[]} moves best first
  */

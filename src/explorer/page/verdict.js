@@ -1,7 +1,7 @@
 // The value of the position, in words.
 
 import { fill, find, html } from "./dom.js";
-import { SIDE_NAME, counted, problemNote, winner } from "./words.js";
+import { SIDE_NAME, counted, problemNote, size, winner } from "./words.js";
 /** @import {Progress, View} from "./types.js" */
 
 const SOURCES = {
@@ -12,8 +12,8 @@ const SOURCES = {
 };
 
 /** @param {View} view */
-function headline({ value, turn, ending, searchable }) {
-  if (!value) return searchable ? "Searching…" : "Value unknown";
+function headline({ value, turn, ending, searchable, fetching }) {
+  if (!value) return fetching ? "Loading…" : searchable ? "Searching…" : "Value unknown";
   const side = winner(value, turn);
   if (!side) return "Draw";
   if (ending) return `${SIDE_NAME[side]} has won`;
@@ -55,7 +55,8 @@ export function drawRefusal(reason) {
 export function drawProgress(subject, progress) {
   const figures = progress && [
     progress.total > 1 && `${progress.proved} of ${progress.total} moves`,
-    `${progress.positions.toLocaleString("en", { notation: "compact" })} positions`,
+    progress.positions > 0 && `${progress.positions.toLocaleString("en", { notation: "compact" })} positions`,
+    progress.bytes && `${size(progress.bytes)} read`,
     `${progress.seconds} s`,
   ];
   fill(find("progress", HTMLElement), figures && `Searching ${subject}: ${figures.filter(Boolean).join(", ")}`);
