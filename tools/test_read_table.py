@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import read_compact
 from read_table import POINTS, Value, probe
 
 FORMAT_1 = Path(__file__).parents[1] / "tests" / "data" / "format-1"
@@ -67,3 +68,18 @@ def test_format_1(form: str) -> None:
     chance = random.Random(1)
     positions = [random_position("2-3-1-1", chance) for _ in range(100)]
     assert len(set(compare(FORMAT_1 / form, "", "nine", positions))) > 1
+
+
+@pytest.mark.parametrize(("variant", "table"), [("morabaraba", "4-3-0-0"), ("nine", "3-3-0-0")])
+def test_compact_1(variant: str, table: str) -> None:
+    db, chance = FORMAT_1.with_name("compact-1"), random.Random(1)
+    men = [int(count) for count in table.split("-")[:2]]
+    file, lines, outcomes = read_compact.CompactFile(db / variant / f"{table}.compact"), [], []
+    for _ in range(40):
+        points = chance.sample(range(24), sum(men))
+        sides = [points[: men[0]], points[men[0] :]]
+        lines.append(" ".join(",".join(POINTS[p] for p in side) for side in sides) + " w 0 0")
+        outcomes.append(file.outcome(*(sum(1 << p for p in side) for side in sides)))
+    printed = mlyn(db, f"probe --variant {variant} --no-moves --json --file -", "\n".join(lines))
+    assert outcomes == [json.loads(line)["outcome"] for line in printed.splitlines()]
+    assert len(set(outcomes)) > 1

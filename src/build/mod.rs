@@ -5,6 +5,7 @@ mod ban_file;
 mod book_writer;
 mod claim;
 mod committer;
+mod compact;
 mod estimate;
 mod generate;
 mod generation;
@@ -25,6 +26,7 @@ mod worker;
 
 pub use advice::Advice;
 pub use book_writer::write_book;
+pub use compact::{CompactContents, check_compact_values, compact_table, write_listing};
 pub use estimate::{size, thread_pool};
 pub use generate::generate;
 pub use generation::Generation;

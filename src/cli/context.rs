@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::rule_args::RuleArgs;
 use crate::error::Remedy;
 use crate::game::RuleOptions;
+use crate::store::compact::CompactFile;
 use crate::store::{Folder, Part};
 use crate::{Advice, Error, ErrorKind, Notation, Position, Result, Rules};
 
@@ -199,16 +200,28 @@ impl Context {
 /// Says which rule sets have tables in `db`.
 pub fn describe_database(db: &Path) -> String {
     let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_table = |file: fs::DirEntry| file.path().extension().is_some_and(|end| end == "wdl");
+    let holds = |folder: &Path, kind: &str| {
+        entries(folder).any(|file| file.path().extension().is_some_and(|end| end == kind))
+    };
+    let kind_in = |folder: &Path| match holds(folder, Part::Wdl.extension()) {
+        true => Some(""),
+        false => holds(folder, CompactFile::EXTENSION)
+            .then_some(" (compact: find, book and pack need ordinary tables)"),
+    };
     let mut rule_sets: Vec<String> = entries(db)
-        .filter(|folder| entries(&folder.path()).any(is_table))
-        .map(|folder| folder.file_name().to_string_lossy().into_owned())
+        .filter_map(|folder| {
+            Some(format!(
+                "{}{}",
+                folder.file_name().display(),
+                kind_in(&folder.path())?
+            ))
+        })
         .collect();
     rule_sets.sort_unstable();
     let shown = db.display();
     if !rule_sets.is_empty() {
         format!("rule sets in {shown}: {}", rule_sets.join(", "))
-    } else if entries(db).any(is_table) {
+    } else if kind_in(db).is_some() {
         format!("{shown} is one rule set's folder, and --db takes the folder above it")
     } else {
         format!("there are no tables in {shown}")

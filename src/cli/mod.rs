@@ -14,6 +14,7 @@ pub mod limits;
 mod opening;
 pub mod output;
 mod pack;
+mod pack_compact;
 mod perft;
 mod plan;
 pub mod probe;
@@ -24,6 +25,7 @@ pub mod selection;
 mod serve;
 pub mod stats;
 mod verify;
+mod verify_compact;
 
 use std::ffi::OsString;
 

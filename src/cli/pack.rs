@@ -25,6 +25,9 @@ pub struct Args {
     /// Leave the distances out of the copy: enough for an engine's search
     #[arg(long, requires = "out")]
     wdl_only: bool,
+    /// Write the smallest database that plays the whole game perfectly; it answers more slowly
+    #[arg(long, requires = "out", conflicts_with = "wdl_only")]
+    compact: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -40,6 +43,9 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
             "error: no table of {name} to pack; `mlyn generate` builds them; {held}"
         ));
         return Err(Failure::Exit(failure::MISSING));
+    }
+    if let (true, Some(db)) = (args.compact, &args.out) {
+        return super::pack_compact::run(&tables, (&from, db), args.limits, context, out);
     }
     let parts = &Part::ALL[..if args.wdl_only { 1 } else { Part::ALL.len() }];
     let sizes = |table| {

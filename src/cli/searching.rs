@@ -37,6 +37,7 @@ impl Reading {
         let memory = memory.saturating_sub(OVERHEAD).max(memory / 4);
         (TablebaseOptions::new()
             .books(self.books)
+            .search_unasked(false)
             .access(self.access))
         .search_bytes(memory / 8)
         .cache_bytes(memory / 8 * 7)

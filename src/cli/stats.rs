@@ -19,7 +19,11 @@ pub(super) fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     let (db, rules) = (context.db()?, context.rules);
     let folder = Folder::new(&db, rules.rule_set());
     let (mut tables, mut errors) = (Vec::new(), Vec::new());
-    for table in args.selection.or_on_disk(rules, &folder)? {
+    let selected = match args.selection.is_empty() {
+        true => folder.known_tables()?,
+        false => args.selection.or_on_disk(rules, &folder)?,
+    };
+    for table in selected {
         match TableStats::read(rules, &folder, table) {
             Ok(stats) => tables.push(stats),
             Err(error) => errors.push(error),
@@ -60,7 +64,12 @@ const OUTCOMES: [Column; 5] = [
         Some(grouped(table.header.stats.classes.total()))
     }),
 ];
-const WDL: Column = (".wdl", |table| Some(size(table.wdl_bytes)));
+const WDL: Column = (".wdl", |table| {
+    table.compact_bytes.is_none().then(|| size(table.wdl_bytes))
+});
+const COMPACT: Column = (".compact", |table| {
+    table.compact_bytes.filter(|&bytes| bytes > 0).map(size)
+});
 const DEPTHS: [Column; 4] = [
     ("longest win", |table| {
         Some(table.depth.header?.stats.longest_win?.to_string())
@@ -86,6 +95,9 @@ fn print_tables(tables: &[TableStats], out: &mut Output) -> Done {
     }
     if tables.iter().any(|table| table.quiet.header.is_some()) {
         columns.extend(QUIET);
+    }
+    if tables.iter().any(|table| table.compact_bytes.is_some()) {
+        columns.push(COMPACT);
     }
     let row = |table| {
         columns

@@ -12,6 +12,7 @@ use super::failure::{self, Done, Failure, exit_code, exit_with};
 use super::limits::Limits;
 use super::output::{Output, counted, grouped, note, size};
 use super::selection::Selection;
+use super::verify_compact;
 use crate::build::default_memory;
 use crate::index::TableId;
 use crate::store::book::Book;
@@ -63,6 +64,14 @@ struct Checked {
 
 pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     let folder = Folder::new(&context.db()?, context.rules.rule_set());
+    let compact = verify_compact::run(&args.selection, args.scope(), args.limits, context, out);
+    if folder.tables(Part::Wdl)?.is_empty() && !folder.compact_tables()?.is_empty() {
+        return compact;
+    }
+    run_ordinary(args, folder, context, out).and(compact)
+}
+
+fn run_ordinary(args: Args, folder: Folder, context: &Context, out: &mut Output) -> Done {
     let tables = selected(&args, context, &folder)?;
     let (scope, pool) = (args.scope(), args.limits.thread_pool()?);
     let memory = args.limits.memory.unwrap_or_else(default_memory);

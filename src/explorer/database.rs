@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 use super::api::{Backend, Pace, Problem, Tables};
 use crate::game::RuleSet;
 use crate::index::TableId;
-use crate::store::{Folder, Part};
+use crate::store::Folder;
 use crate::{Access, Error, Notation, Result, Rules, Tablebase, TablebaseOptions};
 
 /// How many rule sets stay open. There are a million, and a request may name any.
@@ -146,7 +146,7 @@ impl Backend for Database {
 
     fn inventory(&self, rules: Rules) -> Result<(Folder, Vec<TableId>)> {
         let folder = self.folder(rules);
-        let tables = folder.tables(Part::Wdl)?;
+        let tables = folder.known_tables()?;
         Ok((folder, tables))
     }
 

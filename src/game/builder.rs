@@ -66,6 +66,12 @@ impl PositionBuilder {
         self
     }
 
+    /// The position, for parts that are known to be allowed.
+    #[inline]
+    pub(crate) const fn build_unchecked(self) -> Position {
+        self.0
+    }
+
     /// The position, or an error that names the part that the rules do not allow.
     #[inline]
     pub fn build(self) -> Result<Position> {

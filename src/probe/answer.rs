@@ -25,7 +25,6 @@ impl Answer {
             first[value.outcome() as usize] = Distance::Capture;
         }
         moves.sort_by_cached_key(|&(mv, value)| {
-            let points = [mv.from().or(mv.to()), mv.from().and(mv.to()), mv.capture()];
             // A placement or capture has no quiet ply before it, whatever its table counts.
             let value = match mv.is_quiet() {
                 true => value,
@@ -36,7 +35,7 @@ impl Answer {
                     [first[value.outcome() as usize], Distance::End]
                         .map(|kind| value.score_by(kind)),
                 ),
-                points.map(|at| at.map(Point::coordinates)),
+                name_order(mv),
             )
         });
         Answer {
@@ -69,10 +68,16 @@ impl Answer {
     }
 
     /// The first of [`moves`](Self::moves). Always playing it wins every won position, unless the
-    /// tables have outcomes alone.
+    /// tables have outcomes alone and are not compact.
     pub fn best_move(&self) -> Option<Move> {
         self.moves.first().map(|&(mv, _)| mv)
     }
+}
+
+/// What orders moves of equal value.
+pub(super) fn name_order(mv: Move) -> impl Ord {
+    let points = [mv.from().or(mv.to()), mv.from().and(mv.to()), mv.capture()];
+    points.map(|at| at.map(Point::coordinates))
 }
 
 /// Where a value came from.
@@ -113,7 +118,8 @@ impl fmt::Display for Source {
 pub enum Lookup {
     /// The outcome for the side to move.
     Known(Outcome),
-    /// A no-return ban is in force, and the tables hold only positions without one.
+    /// A no-return ban is in force, and the tables hold only positions without one. From a compact
+    /// database, also where the outcome hangs on a ban that a move starts, or on the exact count.
     NeedsSearch,
     /// No table or book holds the position, or its count needs quiet distances that are missing.
     NotCovered,

@@ -3,7 +3,7 @@
 use super::answer::{Answer, Source};
 use super::bans::{BanSearch, is_plain};
 use super::pages::Detail;
-use super::tablebase::{Tablebase, while_placing};
+use super::tablebase::{Tablebase, table_to_read, while_placing};
 use crate::index::TableId;
 use crate::{Distance, Error, ErrorKind, Move, Position, Result, Value};
 
@@ -109,16 +109,22 @@ impl Tablebase {
         let mut replies: Vec<_> = position.legal_moves().zip(replies).collect();
         // Of several missing tables, the build of the one with most men gives the others too.
         replies.sort_by_key(|(mv, _)| mv.capture().is_some());
-        let moves = replies
+        let mut moves = replies
             .into_iter()
             .map(value_of_move)
             .collect::<Result<Vec<_>>>()?;
-        let Some(value) = stored else {
+        let Some(mut value) = stored else {
             let best = moves.iter().map(|(_, value)| value.outcome()).max();
             let value = while_placing(best.expect("a side with a man to place has a move"));
             return Ok(Answer::new(value, Source::Search, moves));
         };
         self.check_agreement(position, value, &moves)?;
+        let is_bare = value != Value::DRAW && value == Value::without_depth(value.outcome());
+        if let Some(table) = table_to_read(position).filter(|_| is_bare)
+            && self.pages().shelf.has_compact(table)?
+        {
+            value = (self.pages()).add_quiet_distances(position, table, value, &mut moves)?;
+        }
         Ok(Answer::new(value, self.source(position)?, moves))
     }
 
@@ -179,13 +185,10 @@ impl Tablebase {
         let Some(best) = Distance::ALL.into_iter().find_map(contradiction) else {
             return Ok(());
         };
-        let table = TableId::of(position).map(|table| self.pages().shelf.table(table));
-        let table = table.transpose()?.flatten();
+        let name = TableId::of(position).map(|table| self.pages().shelf.file_name(table));
         Err(Error::damaged(
             ErrorKind::WrongValues,
-            table
-                .as_ref()
-                .map_or("the database", |table| table.wdl().name()),
+            name.transpose()?.flatten().unwrap_or("the database".into()),
             format!(
                 "{position} is a {value}, but its best move gives a {best}; this table or one \
                  that it leads to is wrong, and `mlyn verify` will say which"

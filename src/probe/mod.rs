@@ -4,6 +4,7 @@
 mod answer;
 mod bans;
 mod batch;
+mod compact;
 mod open;
 mod pages;
 mod placing;

@@ -7,6 +7,7 @@ use super::pages::Pages;
 use super::shelf::Shelf;
 use super::tablebase::Tablebase;
 use crate::store::book::Book;
+use crate::store::compact::CompactFile;
 use crate::store::{Access, Folder, NamedSource, Storage, TableFile};
 use crate::{Error, Result, Rules};
 
@@ -18,7 +19,8 @@ impl Tablebase {
         TablebaseOptions::new().open(db, rules)
     }
 
-    /// Reads tables from memory: the contents of `.wdl`, `.depth`, `.quiet` and `.book` files, in any order.
+    /// Reads tables from memory: the contents of `.wdl`, `.depth`, `.quiet`, `.compact` and `.book`
+    /// files, in any order.
     ///
     /// Nothing is copied, so `include_bytes!` slices serve as well as vectors. An error calls a
     /// file `byte slice N`, counting from 0.
@@ -46,6 +48,7 @@ pub struct TablebaseOptions {
     search_bytes: u64,
     books: bool,
     access: Access,
+    search_unasked: bool,
 }
 
 impl Default for TablebaseOptions {
@@ -62,19 +65,21 @@ impl TablebaseOptions {
             search_bytes: 128 << 20,
             books: true,
             access: Access::Map,
+            search_unasked: true,
         }
     }
 
     /// The most memory that decoded pages may keep. It is taken only as pages are read.
     ///
-    /// A page takes 16 KiB for its outcomes, and up to 81 KiB more for each kind of distance.
+    /// A page takes 16 KiB for its outcomes, and up to 81 KiB more for each kind of distance. A block
+    /// of a compact table takes 1 KiB, and the table's model up to 408 KiB outside the cache.
     pub const fn cache_bytes(mut self, bytes: u64) -> TablebaseOptions {
         self.cache_bytes = bytes;
         self
     }
 
     /// The memory in which a search across the placing phase keeps its proofs, 8 bytes each. It is
-    /// taken only by [`Tablebase::with_search`], as it is filled.
+    /// taken only by [`Tablebase::with_search`] or for a compact database, as it is filled.
     pub const fn search_bytes(mut self, bytes: u64) -> TablebaseOptions {
         self.search_bytes = bytes;
         self
@@ -89,6 +94,13 @@ impl TablebaseOptions {
     /// Whether the opening books answer where a table is missing.
     pub const fn books(mut self, on: bool) -> TablebaseOptions {
         self.books = on;
+        self
+    }
+
+    /// Whether a compact database is searched across the placing phase without `with_search`.
+    #[cfg(any(feature = "cli", feature = "explorer"))]
+    pub(crate) const fn search_unasked(mut self, on: bool) -> TablebaseOptions {
+        self.search_unasked = on;
         self
     }
 
@@ -138,6 +150,8 @@ impl TablebaseOptions {
             let bytes = NamedSource::in_memory(format!("byte slice {number}"), bytes);
             if Book::is_book(&bytes)? {
                 books.push(Book::new(bytes)?.expect(rules.rule_set())?);
+            } else if CompactFile::is_compact(&bytes)? {
+                folder = folder.with_compact_file(CompactFile::new(bytes)?)?;
             } else {
                 folder = folder.with_file(TableFile::new(bytes)?)?;
             }
@@ -151,6 +165,7 @@ impl TablebaseOptions {
             rules,
             Pages::new(shelf, self.cache_bytes),
             self.search_bytes,
+            self.search_unasked,
         )
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::shelf::{Shelf, table_number};
 use crate::index::TableId;
+use crate::store::compact::{BLOCK_SLOTS, CompactFile, Symbol};
 use crate::store::{Distances, Outcomes, PAGE_SLOTS, Part, missing, missing_distances};
 use crate::{Distance, Outcome, Position, Result, Value};
 
@@ -63,14 +64,22 @@ impl Slot {
 
     #[inline]
     fn key(self, part: Part) -> u64 {
-        (table_number(self.table) as u64) << 34 | (part as u64) << 32 | u64::from(self.page)
+        cache_key(self.table, part as usize, self.page)
     }
+}
+
+/// `file` is the number of a [`Part`], or the next for a compact file.
+#[inline]
+fn cache_key(table: TableId, file: usize, page: u32) -> u64 {
+    (table_number(table) as u64) << 34 | (file as u64) << 32 | u64::from(page)
 }
 
 #[derive(Clone)]
 enum CachedPage {
     Outcomes(Arc<Outcomes>),
     Distances(Arc<DistancePage>),
+    /// One block of a compact table.
+    Symbols(Arc<[Symbol]>),
 }
 
 /// Distances are found by counting in the outcomes that they were read with.
@@ -88,6 +97,7 @@ impl Weighter<u64, CachedPage> for ByBytes {
         const OVERHEAD: usize = 128;
         let bytes = match page {
             CachedPage::Outcomes(outcomes) => outcomes.contents().len(),
+            CachedPage::Symbols(symbols) => symbols.len(),
             CachedPage::Distances(page) => {
                 page.outcomes.contents().len()
                     + size_of::<DistancePage>()
@@ -127,6 +137,9 @@ impl Pages {
     /// The value of a position at its count, as if it had no bans. `slot` is its own.
     #[inline]
     pub fn value(&self, position: &Position, slot: Slot, detail: Detail) -> Result<Value> {
+        if self.shelf.is_compact(slot.table)? {
+            return self.compact_value(position, slot.table);
+        }
         let outcomes = self.outcomes(slot)?;
         let outcomes = outcomes.ok_or_else(|| missing(position.rules(), slot.table))?;
         let value = Value::without_depth(outcomes.get(slot.offset as usize));
@@ -200,6 +213,26 @@ impl Pages {
         let page = Arc::new(table.outcomes(slot.page as usize)?);
         (self.cache).insert(slot.key(Part::Wdl), CachedPage::Outcomes(page.clone()));
         Ok(Some(page))
+    }
+
+    /// What a compact file keeps for the mover's and the other side's men.
+    pub fn symbol(&self, file: &CompactFile, mover: u32, other: u32) -> Result<Symbol> {
+        let slot = file.table().layout().rank(mover, other);
+        if let Some(symbol) = file.constant_at(slot) {
+            return Ok(symbol);
+        }
+        let (block, offset) = (
+            slot / BLOCK_SLOTS as u64,
+            (slot % BLOCK_SLOTS as u64) as usize,
+        );
+        let key = cache_key(file.table(), Part::ALL.len(), block as u32);
+        if let Some(CachedPage::Symbols(symbols)) = self.cache.get(&key) {
+            return Ok(symbols[offset]);
+        }
+        let symbols = file.block(block as usize)?;
+        let symbol = symbols[offset];
+        self.cache.insert(key, CachedPage::Symbols(symbols.into()));
+        Ok(symbol)
     }
 
     /// The distance in a won or lost slot, if it is on the shelf.

@@ -1,6 +1,7 @@
-//! Finding each table: among a rule set's files, or in a book.
+//! Finding each table: among a rule set's ordinary files, in a book, or in a compact file.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 
@@ -9,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::answer::Source;
 use crate::index::{MOST_MEN, TableId};
 use crate::store::book::Book;
-use crate::store::{Folder, Part, Table};
+use crate::store::compact::{CompactFile, stands_for_twin};
+use crate::store::{Folder, Table};
 use crate::{Distance, Result};
 
 const COUNTS: usize = MOST_MEN as usize + 1;
@@ -23,6 +25,7 @@ const WHEREABOUTS: u8 = 3;
 const DISTANCES_SOUGHT: u8 = 4;
 const HAS_DEPTHS: u8 = 8;
 const HAS_QUIET: u8 = 16;
+const COMPACT: u8 = 32;
 
 /// A number that no other table has.
 #[inline]
@@ -43,6 +46,7 @@ pub(super) struct Shelf {
 #[derive(Default)]
 struct OnShelf {
     tables: FxHashMap<TableId, Option<Arc<Table>>>,
+    compact: FxHashMap<TableId, Option<Arc<CompactFile>>>,
     books: Option<Vec<Book>>,
 }
 
@@ -67,6 +71,37 @@ impl Shelf {
                 _ => drop(self.table(table)?),
             }
         }
+    }
+
+    /// Whether a table's values come from its own compact file or its twin's.
+    #[inline]
+    pub fn is_compact(&self, table: TableId) -> Result<bool> {
+        self.source(table)?;
+        Ok(self.known[table_number(table)].load(Relaxed) & COMPACT != 0)
+    }
+
+    /// A table's own compact file, opened if this is its first use. A failure is not remembered.
+    pub fn compact(&self, table: TableId) -> Result<Option<Arc<CompactFile>>> {
+        let opened = self.opened.read().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = opened.compact.get(&table) {
+            return Ok(known.clone());
+        }
+        drop(opened);
+        Ok(match self.lock().compact.entry(table) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => place.insert(self.folder.open_compact(table)?).clone(),
+        })
+    }
+
+    /// Whether a compact file gives a table's values, even if an ordinary one is read in its place.
+    pub fn has_compact(&self, table: TableId) -> Result<bool> {
+        self.or_twin(table, |table| Ok(self.compact(table)?.is_some()))
+    }
+
+    /// Whether a table has a compact file, or else the twin that may stand for it.
+    fn or_twin(&self, table: TableId, has_file: impl Fn(TableId) -> Result<bool>) -> Result<bool> {
+        Ok(has_file(table)?
+            || stands_for_twin(self.folder.rules(), table) && has_file(table.twin())?)
     }
 
     /// Whether a table is there with this kind of distance.
@@ -99,7 +134,7 @@ impl Shelf {
         Ok(found)
     }
 
-    /// A table, opened if this is its first use. A failure is not remembered.
+    /// An ordinary table, opened if this is its first use. A failure is not remembered.
     pub fn table(&self, table: TableId) -> Result<Option<Arc<Table>>> {
         let opened = self.opened.read().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = opened.tables.get(&table) {
@@ -115,9 +150,17 @@ impl Shelf {
         Ok(opened.tables[&table].clone())
     }
 
+    /// What errors call the file of a table's outcomes, if it has one.
+    pub fn file_name(&self, table: TableId) -> Result<Option<String>> {
+        Ok(match self.table(table)? {
+            Some(table) => Some(table.wdl().name().into()),
+            None => self.compact(table)?.map(|file| file.name().into()),
+        })
+    }
+
     /// Every table that has a file or is in a book, in order.
     pub fn tables(&self) -> Result<BTreeSet<TableId>> {
-        let mut tables = BTreeSet::from_iter(self.folder.tables(Part::Wdl)?);
+        let mut tables = BTreeSet::from_iter(self.folder.known_tables()?);
         for book in self.books(&mut self.lock())? {
             tables.extend(book.tables_of(self.folder.rules()));
         }
@@ -145,7 +188,13 @@ impl Shelf {
                 return Ok((found, IN_BOOK));
             }
         }
-        Ok((None, MISSING))
+        // A search asks after many tables that it never reads, so no model is loaded yet.
+        Ok(
+            match self.or_twin(table, |table| self.folder.has_compact(table))? {
+                true => (None, IN_TABLE | COMPACT | DISTANCES_SOUGHT),
+                false => (None, MISSING),
+            },
+        )
     }
 
     /// The user's books, then the built-in ones.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::answer::{Coverage, Lookup, Source};
 use super::bans::{BanSearch, is_plain};
+use super::compact::Patience;
 use super::pages::{Detail, Pages, Slot};
 use super::placing::{self, Memo, PlacingSearch, SearchOptions};
 use crate::index::TableId;
@@ -30,14 +31,22 @@ pub struct Tablebase {
     rules: Rules,
     caches: Arc<(Pages, Memo)>,
     search: Option<SearchOptions>,
+    /// Whether `search` holds only if the database is compact.
+    is_unasked: bool,
 }
 
 impl Tablebase {
-    pub(super) fn new(rules: Rules, pages: Pages, search_bytes: u64) -> Tablebase {
+    pub(super) fn new(
+        rules: Rules,
+        pages: Pages,
+        search_bytes: u64,
+        search_unasked: bool,
+    ) -> Tablebase {
         Tablebase {
             rules,
             caches: Arc::new((pages, Memo::new(search_bytes))),
-            search: None,
+            search: search_unasked.then(|| SearchOptions::new().threads(1)),
+            is_unasked: true,
         }
     }
 
@@ -46,7 +55,8 @@ impl Tablebase {
     ///
     /// A searched outcome is exact, and what was proved is remembered for every handle. A search
     /// that does not end within its limits gives [`ErrorKind::Unproved`]. Lasker Morris cannot be
-    /// searched, and [`outcome`](Self::outcome) never searches.
+    /// searched, and [`outcome`](Self::outcome) never searches. A compact database is searched
+    /// without this too, on the calling thread and with no limit of time.
     ///
     /// ```no_run
     /// use std::time::Duration;
@@ -63,6 +73,7 @@ impl Tablebase {
             rules: self.rules,
             caches: self.caches.clone(),
             search: Some(options),
+            is_unasked: false,
         }
     }
 
@@ -91,7 +102,7 @@ impl Tablebase {
     /// The outcome for the side to move in bounded time, for use inside a search.
     ///
     /// It decodes one page at most, or two under a clock, or one for each man that a pending
-    /// capture may take. A missing
+    /// capture may take; in a compact database, about a block for each move. A missing
     /// table is no error here, and is remembered until [`refresh`](Self::refresh).
     #[inline]
     pub fn outcome(&self, position: &Position) -> Result<Lookup> {
@@ -111,12 +122,17 @@ impl Tablebase {
         if position.has_ban() && position.without_idle_bans().has_ban() {
             return Ok(Lookup::NeedsSearch);
         }
-        match self
-            .pages()
-            .value(position, Slot::new(table, position), Detail::Outcome)
-        {
+        let pages = self.pages();
+        let outcome = match pages.shelf.is_compact(table)? {
+            true => Patience::BOUNDED.bound(|patience| {
+                pages.outcome_up_to(&position.without_bans(), Outcome::Win, patience)
+            }),
+            false => (pages.value(position, Slot::new(table, position), Detail::Outcome))
+                .map(|value| Some(value.outcome())),
+        };
+        match outcome {
             Err(Error::Missing { .. }) => Ok(Lookup::NotCovered),
-            value => Ok(Lookup::Known(value?.outcome())),
+            outcome => Ok(outcome?.map_or(Lookup::NeedsSearch, Lookup::Known)),
         }
     }
 
@@ -131,6 +147,11 @@ impl Tablebase {
             None => Coverage::Missing,
             Some(_) if shelf.knows(table, Distance::End)? => Coverage::Depths,
             Some(_) if shelf.knows(table, Distance::Capture)? => Coverage::Quiet,
+            Some(_)
+                if shelf.is_compact(table)? && !table.has_quiet_moves(self.rules.rule_set()) =>
+            {
+                Coverage::Quiet
+            }
             Some(_) => Coverage::Outcomes,
         })
     }
@@ -176,7 +197,22 @@ impl Tablebase {
 
     /// Whether this handle searches, and no table holds a position that is still placing.
     pub(super) fn is_searched(&self, position: &Position) -> bool {
-        self.search.is_some() && self.absent_placing_table(position).is_some()
+        matches!(self.table_to_search(position), Ok(Some(_)))
+    }
+
+    /// The absent placing table of a position, if this handle searches.
+    fn table_to_search(&self, position: &Position) -> Result<Option<TableId>> {
+        let Some(table) = self
+            .search
+            .as_ref()
+            .and_then(|_| self.absent_placing_table(position))
+        else {
+            return Ok(None);
+        };
+        // Every compact database has the smallest endgame.
+        let smallest = TableId::endgames(3).next().expect("there is one");
+        let searches = !self.is_unasked || self.pages().shelf.compact(smallest)?.is_some();
+        Ok(searches.then_some(table))
     }
 
     fn absent_placing_table(&self, position: &Position) -> Option<TableId> {
@@ -188,10 +224,7 @@ impl Tablebase {
 
     /// Whether this handle can find a position's value by search, and in no other way.
     pub(super) fn needs_search(&self, position: &Position) -> Result<bool> {
-        match self
-            .absent_placing_table(position)
-            .filter(|_| self.search.is_some())
-        {
+        match self.table_to_search(position)? {
             Some(table) => placing::is_grounded(self.pages(), self.rules, table),
             None => Ok(false),
         }
@@ -199,11 +232,12 @@ impl Tablebase {
 
     /// For a handle that searches, the endgames are the cheapest way to a missing placing table.
     pub(super) fn with_cheapest_build(&self, position: &Position, error: Error) -> Error {
-        match self.absent_placing_table(position) {
-            Some(table) if self.search.is_some() && error.kind() == ErrorKind::MissingTable => {
+        match self.table_to_search(position) {
+            Ok(Some(table)) if error.kind() == ErrorKind::MissingTable => {
                 missing_endgames(position.rules(), table)
             }
-            _ => error,
+            Ok(_) => error,
+            Err(failure) => failure,
         }
     }
 
@@ -233,10 +267,7 @@ impl Tablebase {
     ) -> Result<()> {
         let mut wanted = Vec::new();
         for (position, value) in positions.iter().zip(values) {
-            let Some(table) = self
-                .absent_placing_table(position)
-                .filter(|_| self.search.is_some())
-            else {
+            let Some(table) = self.table_to_search(position)? else {
                 continue;
             };
             if self.needs_search(position)? {
@@ -309,7 +340,7 @@ pub(super) fn while_placing(outcome: Outcome) -> Value {
 
 /// The table that holds a position, or if a capture is pending, those that follow it and are still
 /// in play. `None` if the rules alone give its value.
-fn table_to_read(position: &Position) -> Option<TableId> {
+pub(super) fn table_to_read(position: &Position) -> Option<TableId> {
     if !position.capture_pending() {
         return TableId::of(position).filter(|_| position.game_over().is_none());
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use super::compact::{CompactFile, stands_for_twin};
 use super::disk::Access;
 use super::file::TableFile;
 use super::header::Part;
@@ -28,6 +29,7 @@ pub struct Folder {
     origin: Backing,
     /// Files that count as there, whatever the origin holds.
     stand_ins: Arc<HashMap<(TableId, Part), TableFile>>,
+    compact_stand_ins: Arc<HashMap<TableId, Arc<CompactFile>>>,
 }
 
 #[derive(Clone)]
@@ -66,6 +68,7 @@ impl Folder {
             rules,
             origin,
             stand_ins: Arc::default(),
+            compact_stand_ins: Arc::default(),
         }
     }
 
@@ -80,6 +83,13 @@ impl Folder {
         let (table, part) = (file.header().table, file.header().part);
         file.expect(self.rules, table, part)?;
         Arc::make_mut(&mut self.stand_ins).insert((table, part), file);
+        Ok(self)
+    }
+
+    /// These tables with one more compact file, which must be of these rules.
+    pub fn with_compact_file(mut self, file: CompactFile) -> Result<Folder> {
+        file.expect(self.rules, file.table())?;
+        Arc::make_mut(&mut self.compact_stand_ins).insert(file.table(), Arc::new(file));
         Ok(self)
     }
 
@@ -136,11 +146,60 @@ impl Folder {
     /// The tables that have this part, by name alone, in order.
     pub fn tables(&self, part: Part) -> Result<Vec<TableId>> {
         let stand_ins = self.stand_ins.keys().filter(|file| file.1 == part);
-        let mut tables: BTreeSet<TableId> = stand_ins.map(|file| file.0).collect();
+        self.named_tables(stand_ins.map(|file| file.0).collect(), |table| {
+            part.file_name(table)
+        })
+    }
+
+    /// Opens a table's compact file, if it is there, and checks that it is what its name says.
+    pub fn open_compact(&self, table: TableId) -> Result<Option<Arc<CompactFile>>> {
+        if let Some(file) = self.compact_stand_ins.get(&table) {
+            return Ok(Some(file.clone()));
+        }
+        let Some(bytes) =
+            self.open_named(table.home(self.rules), &CompactFile::file_name(table))?
+        else {
+            return Ok(None);
+        };
+        let file = CompactFile::new(bytes)?;
+        file.expect(self.rules, table)?;
+        Ok(Some(Arc::new(file)))
+    }
+
+    /// Whether a table has a compact file. None of it is read.
+    pub fn has_compact(&self, table: TableId) -> Result<bool> {
+        let (home, name) = (table.home(self.rules), CompactFile::file_name(table));
+        Ok(self.compact_stand_ins.contains_key(&table) || self.open_named(home, &name)?.is_some())
+    }
+
+    /// The tables that have a compact file, by name alone, in order.
+    pub fn compact_tables(&self) -> Result<Vec<TableId>> {
+        self.named_tables(
+            self.compact_stand_ins.keys().copied().collect(),
+            CompactFile::file_name,
+        )
+    }
+
+    /// The tables whose outcomes some file gives, be it compact or not, in order.
+    pub fn known_tables(&self) -> Result<Vec<TableId>> {
+        let mut tables = BTreeSet::from_iter(self.tables(Part::Wdl)?);
+        for table in self.compact_tables()? {
+            tables.insert(table);
+            tables.extend(stands_for_twin(self.rules, table).then(|| table.twin()));
+        }
+        Ok(tables.into_iter().collect())
+    }
+
+    /// `tables`, and those that have a file with their `file_name`.
+    fn named_tables(
+        &self,
+        mut tables: BTreeSet<TableId>,
+        file_name: impl Fn(TableId) -> String,
+    ) -> Result<Vec<TableId>> {
         for home in self.homes() {
             tables.extend(self.names(home)?.iter().filter_map(|name| {
                 let table: TableId = name.split_once('.')?.0.parse().ok()?;
-                (part.file_name(table) == *name && table.home(self.rules) == home).then_some(table)
+                (file_name(table) == *name && table.home(self.rules) == home).then_some(table)
             }));
         }
         Ok(tables.into_iter().collect())

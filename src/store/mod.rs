@@ -4,6 +4,7 @@
 
 pub mod book;
 mod codec;
+pub mod compact;
 mod disk;
 mod file;
 mod folder;

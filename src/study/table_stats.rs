@@ -21,8 +21,10 @@ pub struct TableStats {
     rules: Rules,
     /// The header of its `.wdl` file.
     pub header: Header,
-    /// The size of that file.
+    /// The size of that file; 0 in a compact database, which keeps only the header.
     pub wdl_bytes: u64,
+    /// In a compact database, the size of its own file; 0 if its twin's stands for it.
+    pub compact_bytes: Option<u64>,
     /// Its depths.
     pub depth: DistanceStats,
     /// Its quiet distances.
@@ -32,7 +34,9 @@ pub struct TableStats {
 impl TableStats {
     /// Reads the headers of a table's files. No page is decoded.
     pub fn read(rules: Rules, folder: &Folder, table: TableId) -> Result<TableStats> {
-        let table = Table::open(folder, table)?.ok_or_else(|| missing(rules, table))?;
+        let Some(table) = Table::open(folder, table)? else {
+            return TableStats::read_compact(rules, folder, table);
+        };
         let distance = |kind| -> Result<_> {
             Ok(DistanceStats {
                 header: table.summary(kind)?.copied(),
@@ -43,8 +47,34 @@ impl TableStats {
             rules,
             header: *table.wdl().header(),
             wdl_bytes: table.wdl().size(),
+            compact_bytes: None,
             depth: distance(Distance::End)?,
             quiet: distance(Distance::Capture)?,
+        })
+    }
+
+    fn read_compact(rules: Rules, folder: &Folder, table: TableId) -> Result<TableStats> {
+        let (header, bytes) = match folder.open_compact(table)? {
+            Some(file) => (file.sources()[0], file.size()),
+            None => {
+                let twin = folder
+                    .open_compact(table.twin())?
+                    .map(|file| file.sources()[1]);
+                let header = twin.filter(|header| header.table == table);
+                (header.ok_or_else(|| missing(rules, table))?, 0)
+            }
+        };
+        let distance = |kind| DistanceStats {
+            header: Some(header).filter(|header| header.distance == kind),
+            bytes: None,
+        };
+        Ok(TableStats {
+            rules,
+            header,
+            wdl_bytes: 0,
+            compact_bytes: Some(bytes),
+            depth: distance(Distance::End),
+            quiet: distance(Distance::Capture),
         })
     }
 
@@ -56,7 +86,8 @@ impl TableStats {
 
     /// The size of all its files.
     pub fn bytes(&self) -> u64 {
-        self.wdl_bytes + self.depth.bytes.unwrap_or(0) + self.quiet.bytes.unwrap_or(0)
+        let others = [self.depth.bytes, self.quiet.bytes, self.compact_bytes];
+        self.wdl_bytes + others.into_iter().flatten().sum::<u64>()
     }
 
     /// The object that `stats --json` prints.
@@ -89,6 +120,9 @@ impl TableStats {
                 .then(|| hex(quiet.hashes.distances))
                 .into();
             object["bytes"]["quiet"] = self.quiet.bytes.into();
+        }
+        if let Some(bytes) = self.compact_bytes {
+            object["bytes"]["compact"] = bytes.into();
         }
         if home != self.rules.rule_set() {
             object["home"] = home.name().into();

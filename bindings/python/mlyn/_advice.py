@@ -46,7 +46,7 @@ def _names(folder: Path) -> list[str]:
 
 
 def _has_tables(folder: Path) -> bool:
-    return any(name.endswith(".wdl") for name in _names(folder))
+    return any(name.endswith((".wdl", ".compact")) for name in _names(folder))
 
 
 def _contents(db: Path) -> str:

@@ -49,7 +49,7 @@ impl Explorer {
     pub fn new(storage: impl Storage + 'static, options: TablebaseOptions) -> Explorer {
         Explorer {
             storage: Arc::new(storage),
-            options,
+            options: options.search_unasked(false),
             opened: Mutex::default(),
         }
     }

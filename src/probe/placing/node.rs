@@ -3,7 +3,7 @@
 use crate::game::board::{ALL, Board, points};
 use crate::index::TableId;
 use crate::index::symmetry::{SYMMETRIES, image};
-use crate::{Move, Point, Position};
+use crate::{Move, Point, Position, Rules, Side};
 
 /// With more men than this on the board, play seldom reaches two images of one position.
 const MOST_MEN_FOR_IMAGES: u32 = 9;
@@ -24,6 +24,16 @@ impl Node {
             other: position.men(other),
             hands: [position.hand(mover), position.hand(other)],
         }
+    }
+
+    /// The position, with White to move.
+    pub fn position(self, rules: Rules) -> Position {
+        Position::builder(rules)
+            .men(Side::White, self.mover)
+            .men(Side::Black, self.other)
+            .hand(Side::White, self.hands[0])
+            .hand(Side::Black, self.hands[1])
+            .build_unchecked()
     }
 
     #[inline]

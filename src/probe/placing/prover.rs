@@ -8,6 +8,7 @@ use super::node::Node;
 use super::order::Orderer;
 use crate::game::board::Board;
 use crate::index::TableId;
+use crate::probe::compact::Patience;
 use crate::probe::pages::{Pages, Slot};
 use crate::store::{Outcomes, missing};
 use crate::{Error, Outcome, Rules};
@@ -16,6 +17,8 @@ use crate::{Error, Outcome, Rules};
 const PAGES_AT_HAND: usize = 256;
 /// How many positions are visited between two questions whether to go on.
 const VISITS_PER_POLL: u64 = 1024;
+/// Likewise where the tables are compact, and a look-up takes a thousand times as long.
+const COMPACT_VISITS_PER_POLL: u64 = 32;
 /// Nearer to the end of placing, two threads in one position lose less than parting them costs.
 const FEWEST_PLACEMENTS_TO_SHARE: u8 = 5;
 
@@ -49,6 +52,7 @@ impl Busy {
 enum Ground {
     Over(Outcome),
     Table(TableId),
+    Compact,
     Search,
 }
 
@@ -147,6 +151,7 @@ impl<'a> Prover<'a> {
         match self.ground(node)? {
             Ground::Over(outcome) => Ok(goal.is_met_by(outcome)),
             Ground::Table(table) => Ok(goal.is_met_by(self.look_up(table, node)?)),
+            Ground::Compact => self.look_up_compact(node, goal),
             Ground::Search => self.search(node, node.key(), goal),
         }
     }
@@ -159,7 +164,12 @@ impl<'a> Prover<'a> {
                 true => Ground::Over(Outcome::Loss),
                 false => Ground::Over(Outcome::Draw),
             },
-            Some(table) if self.pages.shelf.source(table)?.is_some() => Ground::Table(table),
+            Some(table) if self.pages.shelf.source(table)?.is_some() => {
+                match self.pages.shelf.is_compact(table)? {
+                    true => Ground::Compact,
+                    false => Ground::Table(table),
+                }
+            }
             Some(table) if table.mover_hand == 0 => return Err(missing(self.rules, table).into()),
             Some(_) => Ground::Search,
         })
@@ -180,6 +190,30 @@ impl<'a> Prover<'a> {
             }
         };
         Ok(page.get(slot.offset as usize))
+    }
+
+    /// This may decode a block for each move, so its result is kept like a proof.
+    fn look_up_compact(&mut self, node: Node, goal: Goal) -> Result<bool, Halt> {
+        let key = node.key();
+        if let Some(reached) = self.proofs.get(key, goal) {
+            return Ok(reached);
+        }
+        self.visits += 1;
+        if self.visits >= COMPACT_VISITS_PER_POLL && !(self.poll)(std::mem::take(&mut self.visits))
+        {
+            return Err(Halt::Stopped);
+        }
+        let enough = if goal == Goal::Win {
+            Outcome::Win
+        } else {
+            Outcome::Draw
+        };
+        let position = node.position(self.rules);
+        let reached =
+            Patience::endless(|patience| self.pages.outcome_up_to(&position, enough, patience))?
+                >= enough;
+        self.proofs.put(key, goal, reached);
+        Ok(reached)
     }
 
     fn search(&mut self, node: Node, key: u64, goal: Goal) -> Result<bool, Halt> {
