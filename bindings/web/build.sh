@@ -29,7 +29,8 @@ site=$out/site
 [ ! -e "$site/package" ] || [ -e "$site/package/mlyn.wasm" ] || fail "$site/package is in the way; choose another OUT"
 
 built=${CARGO_TARGET_DIR:-$root/target}
-cargo build --locked --manifest-path "$here/Cargo.toml" --target-dir "$built" --target $target --profile web "$@"
+cargo build --locked --manifest-path "$here/Cargo.toml" --target-dir "$built" --target $target --profile web \
+    --config "target.$target.rustflags=['-Ctarget-feature=+simd128']" "$@"
 
 rm -rf "$package" "$site/internal" "$site/package"
 mkdir -p "$package/books" "$site/internal"

@@ -6,6 +6,7 @@ const WIDTH = 16;
 const PATIENCE = 20_000;
 /** How long it is then left alone, so that the waiting requests do not each take as long. */
 const REST = 5_000;
+const ERROR_PAGE_BYTES = 16 << 10;
 
 const IGNORES_RANGES =
   "the server ignores range requests, and sends whole files; use one that serves ranges, or download all the tables first";
@@ -24,10 +25,10 @@ export class Http {
    * @type {(url: URL, length: number) => Promise<Head | null>}
    */
   head = (url, length) =>
-    this.#request(url, { headers: { range: `bytes=0-${length - 1}` } }, async (response, body) => {
+    this.#request(url, { headers: { range: `bytes=0-${length - 1}` } }, async (response, count) => {
       if (isAbsent(response)) return null;
       if (response.status === 416) return { size: 0, bytes: new Uint8Array() };
-      const bytes = await gather(body(), length);
+      const bytes = await gather(response, length, count);
       const told = response.status === 206 ? response.headers.get("content-range")?.split("/")[1] : plainLength(response);
       if (/^\d+$/.test(told ?? "")) return { size: Number(told), bytes };
       if (bytes.length < length) return { size: bytes.length, bytes };
@@ -42,10 +43,10 @@ export class Http {
    * @type {(url: URL, start: number, end: number) => Promise<Uint8Array>}
    */
   range = (url, start, end) =>
-    this.#request(url, { headers: { range: `bytes=${start}-${end - 1}` } }, async (response, body) => {
+    this.#request(url, { headers: { range: `bytes=${start}-${end - 1}` } }, async (response, count) => {
       if (isAbsent(response) || response.status === 416) return new Uint8Array();
       if (response.status === 200) throw new Error(IGNORES_RANGES);
-      return gather(body(), end - start);
+      return gather(response, end - start, count);
     });
 
   /**
@@ -53,13 +54,25 @@ export class Http {
    * @type {(url: URL, signal?: AbortSignal, onBytes?: (count: number) => void) => Promise<Blob | null>}
    */
   whole = (url, signal, onBytes) =>
-    this.#request(url, { signal }, async (response, body) => (isAbsent(response) ? null : new Response(body(onBytes)).blob()));
+    this.#request(url, { signal }, async (response, count) => {
+      if (isAbsent(response)) return null;
+      /** @type {Transformer<Uint8Array, Uint8Array>} */
+      const counter = {
+        transform(chunk, stream) {
+          count(chunk.length);
+          onBytes?.(chunk.length);
+          stream.enqueue(chunk);
+        },
+      };
+      // As a blob, which a browser keeps on disk if it is large.
+      return new Response(response.body?.pipeThrough(new TransformStream(counter))).blob();
+    });
 
   /**
    * @template T
    * @param {URL} url
    * @param {RequestInit} options
-   * @param {(response: Response, body: (onBytes?: (count: number) => void) => ReadableStream<Uint8Array>) => Promise<T>} take
+   * @param {(response: Response, count: (bytes: number) => void) => Promise<T>} take
    */
   async #request(url, options, take) {
     if (this.#busy < WIDTH) this.#busy += 1;
@@ -70,13 +83,12 @@ export class Http {
       // A browser's own cache would make the requests for one file wait for each other.
       const response = await fetch(url, { ...options, signal: watch.signal, cache: "no-store" });
       if (![200, 206, 404, 410, 416].includes(response.status)) throw new Error(`the server answered ${response.status}`);
-      return await take(response, (onBytes) =>
-        counted(response, (count) => {
-          watch.feed();
-          this.bytesFetched += count;
-          onBytes?.(count);
-        }),
-      );
+      // Unread, the page that says so would cost the connection.
+      if (response.status === 404) await gather(response, ERROR_PAGE_BYTES, () => {});
+      return await take(response, (bytes) => {
+        watch.feed();
+        this.bytesFetched += bytes;
+      });
     } catch (error) {
       options.signal?.throwIfAborted();
       if (watch.hasExpired) this.#restUntil = performance.now() + REST;
@@ -140,30 +152,19 @@ function isAbsent({ status, headers }) {
 /** @type {(response: Response) => string | null} */
 const plainLength = ({ ok, headers }) => (ok && !headers.has("content-encoding") ? headers.get("content-length") : null);
 
-/** @type {(response: Response, onBytes: (count: number) => void) => ReadableStream<Uint8Array>} */
-function counted(response, onBytes) {
-  /** @type {Transformer<Uint8Array, Uint8Array>} */
-  const counter = {
-    transform(chunk, stream) {
-      onBytes(chunk.length);
-      stream.enqueue(chunk);
-    },
-  };
-  return (response.body ?? new Blob([]).stream()).pipeThrough(new TransformStream(counter));
-}
-
 /**
- * A stream's first bytes. One that has no more is read to its end, so that its connection is used again.
- * @type {(stream: ReadableStream<Uint8Array>, most: number) => Promise<Uint8Array>}
+ * A body's first bytes. One that has no more is read to its end, so that its connection is used again.
+ * @type {(response: Response, most: number, count: (bytes: number) => void) => Promise<Uint8Array>}
  */
-async function gather(stream, most) {
-  const [reader, bytes] = [stream.getReader(), new Uint8Array(most)];
+async function gather(response, most, count) {
+  const [reader, bytes] = [response.body?.getReader(), new Uint8Array(most)];
   let length = 0;
   while (length <= most) {
-    const { value } = await reader.read();
-    if (!value) break;
-    bytes.set(value.subarray(0, most - length), length);
-    length += value.length;
+    const chunk = (await reader?.read())?.value;
+    if (!chunk) break;
+    count(chunk.length);
+    bytes.set(chunk.subarray(0, most - length), length);
+    length += chunk.length;
   }
   return length < most ? bytes.slice(0, length) : bytes;
 }

@@ -43,8 +43,8 @@ async function rest(failure) {
   const [{ bytes, lasts }, isPageKept] = await Promise.all([call("kept", rules.query), pageIsKept()]);
   if (work || rules !== shown) return;
   bar.hidden = true;
-  const again = lasts && isPageKept ? "and works offline." : "and works offline until the page is closed or reloaded.";
-  const state = bytes === null ? "Tables are read from the web as you go." : `${rules.title} is on this device (${size(bytes)}), ${again}`;
+  const extent = lasts && isPageKept ? "and works offline." : "and works offline until the page is closed or reloaded.";
+  const state = bytes === null ? "Tables are read from the web as you go." : `${rules.title} is on this device (${size(bytes)}), ${extent}`;
   say(
     failure ? html("span", { class: "error" }, failure) : state,
     button({ id: "download" }, () => start((signal) => download(rules, signal)), bytes === null ? "Download for offline use" : "Update"),
@@ -62,20 +62,24 @@ async function start(task) {
   await rest(failure ?? undefined);
 }
 
-const cancel = () => button({ id: "cancel-download" }, () => work?.abort(), "Cancel");
+const cancel = () => button({ id: "offline-cancel" }, () => work?.abort(), "Cancel");
+
+/**
+ * Waits for a yes, and fails at Cancel.
+ * @type {(message: string, yes: string, signal: AbortSignal) => Promise<unknown>}
+ */
+const askFirst = (message, yes, signal) =>
+  new Promise((resolve, reject) => {
+    signal.addEventListener("abort", reject);
+    say(message, button({ id: "offline-yes", class: "primary" }, () => resolve(null), yes), cancel());
+  });
 
 /** @type {(rules: Rules, signal: AbortSignal) => Promise<void>} */
 async function download({ title, query }, signal) {
   say(`Looking for the tables of ${title}…`, cancel());
   /** @type {Survey} */
   const { paths, kept, total } = await call("survey", query, { signal });
-  if (total - kept > UNASKED_BYTES) {
-    await new Promise((resolve, reject) => {
-      signal.addEventListener("abort", reject);
-      const yes = button({ id: "confirm-download", class: "primary" }, () => resolve(null), `Download ${size(total - kept)}`);
-      say(`The tables of ${title} take ${size(total)}.`, yes, cancel());
-    });
-  }
+  if (total - kept > UNASKED_BYTES) await askFirst(`The tables of ${title} take ${size(total)}.`, `Download ${size(total - kept)}`, signal);
   say(`Downloading ${title}, ${size(total)}…`, cancel());
   Object.assign(bar, { hidden: false, max: total || 1, value: kept });
   await call("download", query, { body: JSON.stringify(paths), signal, onNews: (news) => (bar.value = news.at(-1).bytes) });
@@ -101,7 +105,10 @@ async function ownRegistration() {
 
 const pageIsKept = async () => Boolean((await ownRegistration())?.active) && caches.has(SITE);
 
-async function forget() {
+/** @param {AbortSignal} signal */
+async function forget(signal) {
+  await askFirst("This deletes the tables that are kept on this device. Your game stays.", "Delete them", signal);
+  say("Deleting…");
   await call("forget", {});
   if (await (await ownRegistration())?.unregister()) await caches.delete(SITE);
 }

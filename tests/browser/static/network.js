@@ -81,6 +81,19 @@ describe("over HTTP", () => {
     assert.deepEqual(listed.log.filter(({ status }) => status === 404), []);
   });
 
+  test("a compact database answers as the command does, with no request in vain, and offline", async (t) => {
+    const compact = harness.path("compact");
+    harness.mlyn("ends", "pack", "--variant", "morabaraba", "--men", "3", "--up-to", "3", "--compact", "--out", compact);
+    const [host, tablebase] = await connect(t, "compact");
+    const won = "a1,a4,a7 g1,g4,g7 w 0 0";
+    assert.equal(JSON.stringify(await tablebase.probe(won)), JSON.stringify(probe("compact", won)));
+    assert.deepEqual(host.log.filter(({ status }) => status === 404), []);
+    await tablebase.download();
+    host.isDown = true;
+    const placing = "a1,d6,g4 b2,e5 b 0 1";
+    assert.deepEqual(await tablebase.probe(placing), probe("compact", placing));
+  });
+
   test("a download that is stopped or fails goes on from its whole files", async (t) => {
     const [host, tablebase] = await connect(t);
     const stop = new AbortController();

@@ -6,7 +6,7 @@ import { DRAWN, MATE_IN_ONE, PLACING, harness, probe, startHost } from "./fixtur
 const FOUR = { variant: "morabaraba", men: "4" };
 /** A search from the start is quick with three men. */
 const THREE = { ...FOUR, men: "3" };
-const GAME = "1. a1 g1 2. a4 b2 3. d6 e5";
+const GAME = "1. a1 g1 2. a4 g4 3. e5";
 /** A table is found to be missing by asking for it, and some tests break the server. */
 const expected = /Failed to load resource|net::ERR_/;
 
@@ -98,7 +98,7 @@ describe("the site", () => {
     // A change of mind, and then a double click, whose second half falls on Cancel.
     host.waitsFor = () => new Promise(() => {});
     await ui.click("#download");
-    await ui.click("#cancel-download");
+    await ui.click("#offline-cancel");
     host.waitsFor = () => null;
     await ui.reload();
     await ui.page.locator("#download").scrollIntoViewIfNeeded();
@@ -110,8 +110,9 @@ describe("the site", () => {
     await ui.visit(`${host.url}?${new URLSearchParams({ ...FOUR, position: PLACING })}`);
     await assertValues(ui, PLACING);
     await ui.click("#forget");
+    await ui.click("#offline-yes");
     await ui.page.waitForSelector("#verdict:has-text('cannot be reached')");
-    assert.match(await ui.text("#offline-status"), /read from the web/);
+    await ui.page.waitForSelector("#offline-status:has-text('read from the web')");
   });
 
   test("a page of another site reads the tables with the package, if their server allows it", async (t) => {
