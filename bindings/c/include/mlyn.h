@@ -34,6 +34,9 @@
 // A switch that is turned off.
 #define MLYN_OFF 2
 
+// The effort with which a draw goes by its share of losing replies alone, and a loss is the slowest.
+#define MLYN_NO_EFFORT -1
+
 // The side that moves first, and its index in each pair.
 #define MLYN_WHITE 0
 
@@ -58,6 +61,41 @@ typedef struct MlynTablebase MlynTablebase;
 // What a call returns. Later versions may add codes.
 typedef int32_t MlynStatus;
 
+// The contents of one file of a database. They say which file it is.
+typedef struct MlynFile {
+  // Its bytes, at any alignment.
+  const void *data;
+  // How many there are.
+  uint64_t size;
+} MlynFile;
+
+// A rule switch as on the command line, such as {"clock", "40"}, or one of these options:
+//
+//     access        "map" (the default), or "read" so that a file cut in place is only an error
+//     books         "on" (the default) or "off"
+//     cache-bytes   the most memory that decoded pages may keep; 256 MiB by default
+//     notation      "grid" (the default) or "rings", for parsing positions and naming moves
+//     search-bytes  the memory in which searches keep their proofs; 128 MiB by default
+typedef struct MlynSetting {
+  // The switch or option.
+  const char *name;
+  // A word, or a number in decimal digits.
+  const char *value;
+} MlynSetting;
+
+// Just what went wrong, more finely than the status says. Later versions may add kinds.
+typedef int32_t MlynErrorKind;
+
+// `MlynError` with a kind.
+typedef struct MlynError2 {
+  // The cause and the way out, in UTF-8.
+  char message[MLYN_MESSAGE_SIZE];
+  // One of `MLYN_KIND_*`.
+  MlynErrorKind kind;
+  // Room for later fields.
+  uint8_t reserved[28];
+} MlynError2;
+
 // The slide that no-return forbids a side on its next turn.
 //
 // For no ban, both fields are 0 or both are `MLYN_NO_POINT`.
@@ -67,6 +105,100 @@ typedef struct MlynBan {
   // The point that it may not slide back to.
   uint8_t to;
 } MlynBan;
+
+// A position under any rules. Zero it first: it then has no men, no bans and White to move.
+typedef struct MlynPosition2 {
+  // The masks of White's and Black's men on the board.
+  uint32_t men[2];
+  // How many men White and Black have yet to place.
+  uint8_t hands[2];
+  // `MLYN_WHITE` or `MLYN_BLACK`.
+  uint8_t turn;
+  // 1 if the side to move has closed a mill and has yet to take a man, else 0.
+  uint8_t capture_pending;
+  // White's and Black's bans.
+  struct MlynBan bans[2];
+  // The quiet plies just played: those that neither placed nor took a man. Only clocks read it.
+  uint16_t count;
+  // Room for later fields. It must be zero.
+  uint8_t reserved[30];
+} MlynPosition2;
+
+// How `mlyn_choose_move2` picks among the moves that keep the outcome. A zeroed one has the defaults.
+typedef struct MlynPlay {
+  // Varies the choice among equal moves, unless it is 0. One seed serves a whole game.
+  uint64_t seed;
+  // Null, or the game's earlier positions. With them a win steers clear of a third repetition,
+  // and a draw tries new traps.
+  const struct MlynPosition2 *history;
+  // How many those are.
+  uint32_t history_count;
+  // About how many positions may be visited to find where the other side may go wrong; 0 for
+  // 200,000, or `MLYN_NO_EFFORT`.
+  int32_t effort;
+  // 1 to play a lost position for the likeliest escape, and not for the slowest loss.
+  uint8_t escape;
+  // 1 to let a short search pick the move where a table is missing. Its outcome is then
+  // `MLYN_UNKNOWN`, and it may lose.
+  uint8_t guess;
+  // Room for later fields. It must be zero.
+  uint8_t reserved[38];
+} MlynPlay;
+
+// How far a search has come. Later versions may add fields at its end.
+typedef struct MlynProgress {
+  // How many positions have been visited, on all threads. It is 0 as a search begins.
+  uint64_t visited;
+  // How many of the values that are wanted have been proved.
+  uint32_t proved;
+  // How many are wanted: one for a position, or one for each of its moves.
+  uint32_t total;
+} MlynProgress;
+
+// Asks a probe to search where a placing table is missing, down to the tables that are there.
+//
+// A zeroed one has no limit of time, and a thread for each core.
+typedef struct MlynSearch {
+  // Gives up after this long; 0 for never.
+  uint32_t milliseconds;
+  // The threads, the caller's among them, up to 1024; 0 for one for each core.
+  uint32_t threads;
+  // Null, or a function that is called on the calling thread as a search begins, and then every
+  // few milliseconds. It returns 0 to go on. It must not throw or `longjmp`.
+  int32_t (*on_progress)(const struct MlynProgress *progress, void *context);
+  // What `on_progress` is given.
+  void *context;
+  // Room for later limits. It must be zero.
+  uint8_t reserved[40];
+} MlynSearch;
+
+// How the game ends with perfect play. Negate it for the other side.
+typedef int32_t MlynOutcome;
+
+// A legal move, and what it is worth to its player.
+typedef struct MlynMove2 {
+  // The point that the man leaves; `MLYN_NO_POINT` for a placement or a lone capture.
+  uint8_t from;
+  // The point that the man lands on; `MLYN_NO_POINT` for a lone capture.
+  uint8_t to;
+  // The point of the man that is taken, or `MLYN_NO_POINT`.
+  uint8_t capture;
+  // The move as a string, such as "g4-g1xb2".
+  char name[9];
+  // `MLYN_WIN`, `MLYN_DRAW` or `MLYN_LOSS`.
+  MlynOutcome outcome;
+  // The plies to the end, counting this move, or `MLYN_NO_PLIES`.
+  int32_t plies;
+  // The quiet plies to come, counting this move if it is quiet, or `MLYN_NO_PLIES`.
+  int32_t quiet;
+  // Of a drawing move, how many of its `replies` lose.
+  uint16_t losing_replies;
+  // How many replies were counted: 0 except from `mlyn_rank_moves2` and `mlyn_choose_move2`, in
+  // a drawn position, with the tables that the replies lead to.
+  uint16_t replies;
+  // Room for later fields.
+  uint8_t reserved[12];
+} MlynMove2;
 
 // A position under rules with no clock. A zeroed one has no men, no bans and White to move.
 typedef struct MlynPosition {
@@ -87,40 +219,6 @@ typedef struct MlynError {
   // The cause and the way out, in UTF-8.
   char message[MLYN_MESSAGE_SIZE];
 } MlynError;
-
-// A position under any rules. Zero it first: it then has no men, no bans and White to move.
-typedef struct MlynPosition2 {
-  // The masks of White's and Black's men on the board.
-  uint32_t men[2];
-  // How many men White and Black have yet to place.
-  uint8_t hands[2];
-  // `MLYN_WHITE` or `MLYN_BLACK`.
-  uint8_t turn;
-  // 1 if the side to move has closed a mill and has yet to take a man, else 0.
-  uint8_t capture_pending;
-  // White's and Black's bans.
-  struct MlynBan bans[2];
-  // The quiet plies just played: those that neither placed nor took a man. Only clocks read it.
-  uint16_t count;
-  // Room for later fields. It must be zero.
-  uint8_t reserved[30];
-} MlynPosition2;
-
-// Just what went wrong, more finely than the status says. Later versions may add kinds.
-typedef int32_t MlynErrorKind;
-
-// `MlynError` with a kind.
-typedef struct MlynError2 {
-  // The cause and the way out, in UTF-8.
-  char message[MLYN_MESSAGE_SIZE];
-  // One of `MLYN_KIND_*`.
-  MlynErrorKind kind;
-  // Room for later fields.
-  uint8_t reserved[28];
-} MlynError2;
-
-// How the game ends with perfect play. Negate it for the other side.
-typedef int32_t MlynOutcome;
 
 // What a position is worth to the side to move.
 typedef struct MlynValue {
@@ -156,33 +254,6 @@ typedef struct MlynRoot {
   struct MlynMove moves[MLYN_MAX_MOVES];
 } MlynRoot;
 
-// How far a search has come. Later versions may add fields at its end.
-typedef struct MlynProgress {
-  // How many positions have been visited, on all threads. It is 0 as a search begins.
-  uint64_t visited;
-  // How many of the values that are wanted have been proved.
-  uint32_t proved;
-  // How many are wanted: one for a position, or one for each of its moves.
-  uint32_t total;
-} MlynProgress;
-
-// Asks a probe to search where a placing table is missing, down to the tables that are there.
-//
-// A zeroed one has no limit of time, and a thread for each core.
-typedef struct MlynSearch {
-  // Gives up after this long; 0 for never.
-  uint32_t milliseconds;
-  // The threads, the caller's among them, up to 1024; 0 for one for each core.
-  uint32_t threads;
-  // Null, or a function that is called on the calling thread as a search begins, and then every
-  // few milliseconds. It returns 0 to go on. It must not throw or `longjmp`.
-  int32_t (*on_progress)(const struct MlynProgress *progress, void *context);
-  // What `on_progress` is given.
-  void *context;
-  // Room for later limits. It must be zero.
-  uint8_t reserved[40];
-} MlynSearch;
-
 // What a position is worth to the side to move.
 typedef struct MlynValue2 {
   // `MLYN_WIN`, `MLYN_DRAW` or `MLYN_LOSS`.
@@ -201,26 +272,6 @@ typedef uint8_t MlynSource;
 // Why a game is over. Later versions may add endings.
 typedef uint8_t MlynEnding;
 
-// A legal move, and what it is worth to its player.
-typedef struct MlynMove2 {
-  // The point that the man leaves; `MLYN_NO_POINT` for a placement or a lone capture.
-  uint8_t from;
-  // The point that the man lands on; `MLYN_NO_POINT` for a lone capture.
-  uint8_t to;
-  // The point of the man that is taken, or `MLYN_NO_POINT`.
-  uint8_t capture;
-  // The move as a string, such as "g4-g1xb2".
-  char name[9];
-  // `MLYN_WIN`, `MLYN_DRAW` or `MLYN_LOSS`.
-  MlynOutcome outcome;
-  // The plies to the end, counting this move, or `MLYN_NO_PLIES`.
-  int32_t plies;
-  // The quiet plies to come, counting this move if it is quiet, or `MLYN_NO_PLIES`.
-  int32_t quiet;
-  // Room for later fields.
-  uint8_t reserved[16];
-} MlynMove2;
-
 // A position's value, and every legal move with its value.
 typedef struct MlynRoot2 {
   // The value for the side to move.
@@ -233,7 +284,7 @@ typedef struct MlynRoot2 {
   MlynEnding ending;
   // Room for later fields.
   uint8_t reserved[26];
-  // The moves, best first, and equal ones by name.
+  // The moves, best first, and equal ones by name unless `mlyn_rank_moves2` gave them.
   struct MlynMove2 moves[MLYN_MAX_MOVES];
 } MlynRoot2;
 
@@ -258,18 +309,8 @@ typedef struct MlynOptions {
   uint8_t reserved[19];
 } MlynOptions;
 
-// A rule switch as on the command line, such as {"clock", "40"}, or one of these options:
-//
-//     access        "map" (the default), or "read" so that a file cut in place is only an error
-//     books         "on" (the default) or "off"
-//     cache-bytes   the most memory that decoded pages may keep; 256 MiB by default
-//     search-bytes  the memory in which searches keep their proofs; 128 MiB by default
-typedef struct MlynSetting {
-  // The switch or option.
-  const char *name;
-  // A word, or a number in decimal digits.
-  const char *value;
-} MlynSetting;
+// The outcome of a move that is a guess.
+#define MLYN_UNKNOWN -128
 
 // The other side can force a win.
 #define MLYN_LOSS -1
@@ -365,6 +406,38 @@ typedef struct MlynSetting {
 extern "C" {
 #endif // __cplusplus
 
+// `mlyn_open2` for `file_count` files in memory, in any order: tables, their distances, and books.
+//
+// Their bytes are not copied. An error calls a file "byte slice N", counting from 0.
+//
+// # Safety
+//
+// `files` has `file_count` items, whose bytes stay as they are until `mlyn_close`. The list itself
+// is not kept. The rest is as for `mlyn_open2`.
+MlynStatus mlyn_open_memory2(const struct MlynFile *files,
+                             uint32_t file_count,
+                             const char *variant,
+                             const struct MlynSetting *settings,
+                             uint32_t count,
+                             struct MlynTablebase **tablebase,
+                             struct MlynError2 *error);
+
+// The move that the engine would play. `play` and `search` may be null.
+//
+// It keeps the outcome. In a win it makes progress, and in a draw it is the move after which a
+// fallible opponent is likeliest to go wrong. A finished game is `MLYN_BAD_INPUT`.
+//
+// # Safety
+//
+// Any `play->history` has `history_count` items, and any `search->on_progress` keeps to what
+// `MlynSearch` says of it.
+MlynStatus mlyn_choose_move2(const struct MlynTablebase *tablebase,
+                             const struct MlynPosition2 *position,
+                             const struct MlynPlay *play,
+                             const struct MlynSearch *search,
+                             struct MlynMove2 *chosen,
+                             struct MlynError2 *error);
+
 // Reads a position: text such as "a1,d1,g4 b2,c3,d3 w", "start", or a Sanmill FEN.
 //
 // # Safety
@@ -450,6 +523,18 @@ MlynStatus mlyn_probe_root2(const struct MlynTablebase *tablebase,
                             struct MlynRoot2 *root,
                             struct MlynError2 *error);
 
+// `mlyn_probe_root2` in the order of the `mlyn` command: in a drawn position, the drawing moves
+// that leave the largest share of losing replies come first. That costs a second ply of look-ups.
+//
+// # Safety
+//
+// Any `search->on_progress` keeps to what `MlynSearch` says of it.
+MlynStatus mlyn_rank_moves2(const struct MlynTablebase *tablebase,
+                            const struct MlynPosition2 *position,
+                            const struct MlynSearch *search,
+                            struct MlynRoot2 *root,
+                            struct MlynError2 *error);
+
 // One move that perfect play may choose. `search` may be null, for none.
 //
 // Where a search is needed, this is far quicker than `mlyn_probe_root2`; elsewhere it is that
@@ -500,6 +585,19 @@ MlynStatus mlyn_open2(const char *db,
                       uint32_t count,
                       struct MlynTablebase **tablebase,
                       struct MlynError2 *error);
+
+// `mlyn_open2` for `db_count` databases as one. Each file is read from the first that has it.
+//
+// # Safety
+//
+// `dbs` has `db_count` strings that end in NUL. The rest is as for `mlyn_open2`.
+MlynStatus mlyn_open_several2(const char *const *dbs,
+                              uint32_t db_count,
+                              const char *variant,
+                              const struct MlynSetting *settings,
+                              uint32_t count,
+                              struct MlynTablebase **tablebase,
+                              struct MlynError2 *error);
 
 // Frees a handle, which no other thread may be using. Null is ignored.
 void mlyn_close(struct MlynTablebase *tablebase);

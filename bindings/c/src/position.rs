@@ -56,10 +56,11 @@ pub unsafe extern "C" fn mlyn_parse_position(
     error: Option<&mut MaybeUninit<MlynError>>,
 ) -> MlynStatus {
     guard(error, || {
-        let rules = required("tablebase", tablebase)?.rules_without_count()?;
+        let tablebase = required("tablebase", tablebase)?;
+        let (rules, notation) = (tablebase.rules_without_count()?, &tablebase.notation);
         // SAFETY: the caller promises a string, and it is not kept beyond the call.
         let text = text::utf8("text", unsafe { text::read("text", text) }?)?;
-        required("position", position)?.write(Position::parse(rules, text)?.into());
+        required("position", position)?.write(notation.parse_position(rules, text)?.into());
         Ok(())
     })
 }
@@ -75,10 +76,15 @@ pub extern "C" fn mlyn_play(
     error: Option<&mut MaybeUninit<MlynError>>,
 ) -> MlynStatus {
     guard(error, || {
-        let rules = required("tablebase", tablebase)?.rules_without_count()?;
+        let tablebase = required("tablebase", tablebase)?;
+        let (rules, notation) = (tablebase.rules_without_count()?, &tablebase.notation);
         let position = required("position", position)?;
         let mv = move_of(from, to, capture)?;
-        *position = position.parts(rules)?.build()?.play(mv)?.into();
+        *position = position
+            .parts(rules)?
+            .build()?
+            .play_in(mv, *notation)?
+            .into();
         Ok(())
     })
 }
@@ -103,8 +109,8 @@ impl MlynPosition {
     #[inline]
     pub(crate) fn parts(&self, rules: Rules) -> Result<PositionBuilder, Failure> {
         let mut parts = Position::builder(rules)
-            .turn(Side::BOTH[usize::from(flag("turn", self.turn)?)])
-            .capture_pending(flag("capture_pending", self.capture_pending)?);
+            .turn(Side::BOTH[usize::from(flag("position.turn", self.turn)?)])
+            .capture_pending(flag("position.capture_pending", self.capture_pending)?);
         for side in Side::BOTH {
             parts = (parts.men(side, self.men[side as usize]))
                 .hand(side, self.hands[side as usize])
@@ -163,12 +169,11 @@ fn point(name: &str, number: u8) -> Result<Option<Point>, Failure> {
     }
 }
 
+/// The field of this name, which is 0 or 1.
 #[inline]
-fn flag(field: &str, value: u8) -> Result<bool, Failure> {
+pub(crate) fn flag(field: &str, value: u8) -> Result<bool, Failure> {
     match value {
         0 | 1 => Ok(value == 1),
-        _ => Err(Failure::input(format!(
-            "position.{field} is {value}, not 0 or 1"
-        ))),
+        _ => Err(Failure::input(format!("{field} is {value}, not 0 or 1"))),
     }
 }

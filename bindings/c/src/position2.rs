@@ -42,10 +42,11 @@ pub unsafe extern "C" fn mlyn_parse_position2(
     error: Option<&mut MaybeUninit<MlynError2>>,
 ) -> MlynStatus {
     guard(error, || {
-        let rules = required("tablebase", tablebase)?.0.rules();
+        let MlynTablebase { tables, notation } = required("tablebase", tablebase)?;
+        let rules = tables.rules();
         // SAFETY: the caller promises a string, and it is not kept beyond the call.
         let text = text::utf8("text", unsafe { text::read("text", text) }?)?;
-        required("position", position)?.write(Position::parse(rules, text)?.into());
+        required("position", position)?.write(notation.parse_position(rules, text)?.into());
         Ok(())
     })
 }
@@ -61,10 +62,11 @@ pub extern "C" fn mlyn_play2(
     error: Option<&mut MaybeUninit<MlynError2>>,
 ) -> MlynStatus {
     guard(error, || {
-        let rules = required("tablebase", tablebase)?.0.rules();
+        let MlynTablebase { tables, notation } = required("tablebase", tablebase)?;
+        let rules = tables.rules();
         let position = required("position", position)?;
         let mv = move_of(from, to, capture)?;
-        *position = position.checked(rules)?.play(mv)?.into();
+        *position = position.checked(rules)?.play_in(mv, *notation)?.into();
         Ok(())
     })
 }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use mlyn::{Lookup, Move, Outcome, Position, Tablebase, Value};
+use mlyn::{Lookup, Move, Notation, Outcome, Position, Tablebase, Value};
 
 use crate::position::{MLYN_NO_POINT, MlynPosition, number};
 use crate::status::{
@@ -124,12 +124,13 @@ pub extern "C" fn mlyn_probe_root(
     error: Option<&mut MaybeUninit<MlynError>>,
 ) -> MlynStatus {
     guard(error, || {
+        let notation = required("tablebase", tablebase)?.notation;
         let (tablebase, position) = checked(tablebase, position)?;
         let root = required("root", root)?;
         let answer = tablebase.best_moves(&position)?;
         let mut moves = [MlynMove::UNUSED; MLYN_MAX_MOVES];
         for (index, &(mv, value)) in answer.moves().iter().enumerate() {
-            moves[index] = MlynMove::new(mv, value.into());
+            moves[index] = MlynMove::new(mv, value.into(), notation);
         }
         root.write(MlynRoot {
             value: answer.value().into(),
@@ -147,7 +148,7 @@ fn checked<'a>(
 ) -> Result<(&'a Tablebase, Position), Failure> {
     let tablebase = required("tablebase", tablebase)?;
     let parts = required("position", position)?.parts(tablebase.rules_without_count()?)?;
-    Ok((&tablebase.0, parts.build()?))
+    Ok((&tablebase.tables, parts.build()?))
 }
 
 fn sign(outcome: Outcome) -> MlynOutcome {
@@ -177,12 +178,16 @@ impl MlynMove {
         plies: MLYN_NO_PLIES,
     };
 
-    pub(crate) fn new(mv: Move, MlynValue { outcome, plies }: MlynValue) -> MlynMove {
+    pub(crate) fn new(
+        mv: Move,
+        MlynValue { outcome, plies }: MlynValue,
+        notation: Notation,
+    ) -> MlynMove {
         MlynMove {
             from: number(mv.from()),
             to: number(mv.to()),
             capture: number(mv.capture()),
-            name: text::to_array(&mv.to_string()),
+            name: text::to_array(&notation.format_move(mv)),
             outcome,
             plies,
         }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use mlyn::{Coverage, Ending, Move, Position, Source, Tablebase, Value};
+use mlyn::{Answer, Coverage, Ending, Move, Notation, Position, Share, Source, Tablebase, Value};
 
 use crate::position2::MlynPosition2;
 use crate::probe::{
@@ -78,8 +78,13 @@ pub struct MlynMove2 {
     pub plies: i32,
     /// The quiet plies to come, counting this move if it is quiet, or `MLYN_NO_PLIES`.
     pub quiet: i32,
+    /// Of a drawing move, how many of its `replies` lose.
+    pub losing_replies: u16,
+    /// How many replies were counted: 0 except from `mlyn_rank_moves2` and `mlyn_choose_move2`, in
+    /// a drawn position, with the tables that the replies lead to.
+    pub replies: u16,
     /// Room for later fields.
-    pub reserved: [u8; 16],
+    pub reserved: [u8; 12],
 }
 
 /// A position's value, and every legal move with its value.
@@ -95,7 +100,7 @@ pub struct MlynRoot2 {
     pub ending: MlynEnding,
     /// Room for later fields.
     pub reserved: [u8; 26],
-    /// The moves, best first, and equal ones by name.
+    /// The moves, best first, and equal ones by name unless `mlyn_rank_moves2` gave them.
     pub moves: [MlynMove2; MLYN_MAX_MOVES],
 }
 
@@ -151,22 +156,38 @@ pub unsafe extern "C" fn mlyn_probe_root2(
     error: Option<&mut MaybeUninit<MlynError2>>,
 ) -> MlynStatus {
     guard(error, || {
+        let notation = required("tablebase", tablebase)?.notation;
         let (tablebase, position) = checked(tablebase, position)?;
         let root = required("root", root)?;
         // SAFETY: the caller answers for the callback.
         let answer = unsafe { within(search, tablebase, |tables| tables.best_moves(&position)) }?;
-        let mut moves = [const { MlynMove2::extending(MlynMove::UNUSED, MLYN_NO_PLIES) }; _];
-        for (index, &(mv, value)) in answer.moves().iter().enumerate() {
-            moves[index] = MlynMove2::new(mv, value);
-        }
-        root.write(MlynRoot2 {
-            value: MlynValue2::new(&position, answer.value()),
-            count: answer.moves().len() as u32,
-            source: source_number(answer.source()),
-            ending: position.ending().map_or(MLYN_ENDING_NONE, ending_number),
-            reserved: [0; _],
-            moves,
-        });
+        root.write(MlynRoot2::new(&position, &answer, &[], notation));
+        Ok(())
+    })
+}
+
+/// `mlyn_probe_root2` in the order of the `mlyn` command: in a drawn position, the drawing moves
+/// that leave the largest share of losing replies come first. That costs a second ply of look-ups.
+///
+/// # Safety
+///
+/// Any `search->on_progress` keeps to what `MlynSearch` says of it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mlyn_rank_moves2(
+    tablebase: Option<&MlynTablebase>,
+    position: Option<&MlynPosition2>,
+    search: Option<&MlynSearch>,
+    root: Option<&mut MaybeUninit<MlynRoot2>>,
+    error: Option<&mut MaybeUninit<MlynError2>>,
+) -> MlynStatus {
+    guard(error, || {
+        let notation = required("tablebase", tablebase)?.notation;
+        let (tablebase, position) = checked(tablebase, position)?;
+        let root = required("root", root)?;
+        // SAFETY: the caller answers for the callback.
+        let (answer, shares) =
+            unsafe { within(search, tablebase, |tables| tables.ranked_moves(&position)) }?;
+        root.write(MlynRoot2::new(&position, &answer, &shares, notation));
         Ok(())
     })
 }
@@ -188,13 +209,13 @@ pub unsafe extern "C" fn mlyn_best_move2(
     error: Option<&mut MaybeUninit<MlynError2>>,
 ) -> MlynStatus {
     guard(error, || {
+        let notation = required("tablebase", tablebase)?.notation;
         let (tablebase, position) = checked(tablebase, position)?;
         let best = required("best", best)?;
         // SAFETY: the caller answers for the callback.
         let found = unsafe { within(search, tablebase, |tables| tables.best_move(&position)) }?;
-        let over = || Failure::input("the game is over, so there is no move".into());
-        let (mv, value) = found.ok_or_else(over)?;
-        best.write(MlynMove2::new(mv, value));
+        let (mv, value) = found.ok_or_else(no_move)?;
+        best.write(MlynMove2::new(mv, value, None, notation));
         Ok(())
     })
 }
@@ -219,12 +240,16 @@ pub extern "C" fn mlyn_coverage2(
     })
 }
 
+pub(crate) fn no_move() -> Failure {
+    Failure::input("the game is over, so there is no move".into())
+}
+
 #[inline]
-fn checked<'a>(
+pub(crate) fn checked<'a>(
     tablebase: Option<&'a MlynTablebase>,
     position: Option<&MlynPosition2>,
 ) -> Result<(&'a Tablebase, Position), Failure> {
-    let tablebase = &required("tablebase", tablebase)?.0;
+    let tablebase = &required("tablebase", tablebase)?.tables;
     let position = required("position", position)?.checked(tablebase.rules())?;
     Ok((tablebase, position))
 }
@@ -261,10 +286,42 @@ impl MlynValue2 {
     }
 }
 
+impl MlynRoot2 {
+    fn new(
+        position: &Position,
+        answer: &Answer,
+        shares: &[Share],
+        notation: Notation,
+    ) -> MlynRoot2 {
+        let mut moves = [const { MlynMove2::extending(MlynMove::UNUSED, MLYN_NO_PLIES) }; _];
+        for (index, &(mv, value)) in answer.moves().iter().enumerate() {
+            moves[index] = MlynMove2::new(mv, value, shares.get(index).copied(), notation);
+        }
+        MlynRoot2 {
+            value: MlynValue2::new(position, answer.value()),
+            count: answer.moves().len() as u32,
+            source: source_number(answer.source()),
+            ending: position.ending().map_or(MLYN_ENDING_NONE, ending_number),
+            reserved: [0; _],
+            moves,
+        }
+    }
+}
+
 impl MlynMove2 {
-    fn new(mv: Move, value: Value) -> MlynMove2 {
+    pub(crate) fn new(
+        mv: Move,
+        value: Value,
+        share: Option<Share>,
+        notation: Notation,
+    ) -> MlynMove2 {
         let quiet = value.quiet_of_move(mv).map_or(MLYN_NO_PLIES, i32::from);
-        MlynMove2::extending(MlynMove::new(mv, value.into()), quiet)
+        let share = share.unwrap_or_default();
+        MlynMove2 {
+            losing_replies: share.losing as u16,
+            replies: share.replies as u16,
+            ..MlynMove2::extending(MlynMove::new(mv, value.into(), notation), quiet)
+        }
     }
 
     const fn extending(mv: MlynMove, quiet: i32) -> MlynMove2 {
@@ -276,6 +333,8 @@ impl MlynMove2 {
             outcome: mv.outcome,
             plies: mv.plies,
             quiet,
+            losing_replies: 0,
+            replies: 0,
             reserved: [0; _],
         }
     }

@@ -2,18 +2,19 @@
 
 use std::ffi::c_char;
 
-use mlyn::{Access, Rules, Switch, TablebaseOptions};
+use mlyn::{Access, Notation, Rules, Switch, TablebaseOptions};
 
-use crate::status::{Failure, required};
-use crate::text;
+use crate::status::Failure;
+use crate::{list, text};
 
-const OPTIONS: &str = "access, books, cache-bytes, search-bytes";
+const OPTIONS: &str = "access, books, cache-bytes, notation, search-bytes";
 
 /// A rule switch as on the command line, such as {"clock", "40"}, or one of these options:
 ///
 ///     access        "map" (the default), or "read" so that a file cut in place is only an error
 ///     books         "on" (the default) or "off"
 ///     cache-bytes   the most memory that decoded pages may keep; 256 MiB by default
+///     notation      "grid" (the default) or "rings", for parsing positions and naming moves
 ///     search-bytes  the memory in which searches keep their proofs; 128 MiB by default
 #[repr(C)]
 pub struct MlynSetting {
@@ -23,37 +24,49 @@ pub struct MlynSetting {
     pub value: *const c_char,
 }
 
-/// The rules and options that some settings make of a variant.
-///
-/// # Safety
-///
-/// `list` is null or has `count` items, whose strings are null or end in NUL.
-pub(crate) unsafe fn read(
-    mut rules: Rules,
-    list: *const MlynSetting,
-    count: u32,
-) -> Result<(Rules, TablebaseOptions), Failure> {
-    let mut options = TablebaseOptions::new();
-    for index in 0..count as usize {
-        let list = required("settings", Some(list).filter(|list| !list.is_null()))?;
-        // SAFETY: the caller promises this item.
-        let setting = unsafe { &*list.add(index) };
-        let field = |name, pointer| {
-            let name = format!("settings[{index}].{name}");
-            // SAFETY: the caller promises a string, and it is not kept beyond the call.
-            text::utf8(&name, unsafe { text::read(&name, pointer) }?)
-        };
-        let (name, value) = (field("name", setting.name)?, field("value", setting.value)?);
-        match Switch::named(name) {
-            Ok(switch) => rules = rules.with_setting(switch.name(), value)?,
-            Err(unknown) => {
-                options = with_option(options, name, value)?.ok_or_else(|| {
-                    Failure::input(format!("{unknown}; the options are {OPTIONS}"))
-                })?
+/// What a variant and its settings ask for.
+pub(crate) struct Setup {
+    pub rules: Rules,
+    pub options: TablebaseOptions,
+    pub notation: Notation,
+}
+
+impl Setup {
+    /// # Safety
+    ///
+    /// `settings` is null or has `count` items. Their strings and `variant` are null or end in NUL.
+    pub unsafe fn read(
+        variant: *const c_char,
+        settings: *const MlynSetting,
+        count: u32,
+    ) -> Result<Setup, Failure> {
+        // SAFETY: the caller promises each string, and none is kept beyond the call.
+        let word = |name: &str, pointer| text::utf8(name, unsafe { text::read(name, pointer) }?);
+        let mut rules = Rules::variant(word("variant", variant)?)?;
+        let (mut options, mut notation) = (TablebaseOptions::new(), Notation::Grid);
+        // SAFETY: the caller promises this many items.
+        let settings = unsafe { list::read("settings", settings, count) }?;
+        for (index, setting) in settings.iter().enumerate() {
+            let name = word(&format!("settings[{index}].name"), setting.name)?;
+            let value = word(&format!("settings[{index}].value"), setting.value)?;
+            match Switch::named(name) {
+                Ok(switch) => rules = rules.with_setting(switch.name(), value)?,
+                Err(_) if name.trim().eq_ignore_ascii_case("notation") => {
+                    notation = value.parse()?
+                }
+                Err(unknown) => {
+                    options = with_option(options, name, value)?.ok_or_else(|| {
+                        Failure::input(format!("{unknown}; the options are {OPTIONS}"))
+                    })?
+                }
             }
         }
+        Ok(Setup {
+            rules,
+            options,
+            notation,
+        })
     }
-    Ok((rules, options))
 }
 
 /// These options with one more, unless there is none of this name. Letter case, blanks and `_`

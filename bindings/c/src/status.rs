@@ -83,6 +83,12 @@ impl Failure {
     pub fn input(message: String) -> Failure {
         Failure::new(MLYN_BAD_INPUT, message)
     }
+
+    /// This failure, as one of the argument `name`.
+    pub fn of(self, name: &str) -> Failure {
+        let message = format!("{name}: {}", self.message).into();
+        Failure { message, ..self }
+    }
 }
 
 impl From<Error> for Failure {

@@ -4,21 +4,24 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use mlyn::{Rules, Tablebase};
+use mlyn::{Notation, Rules, Tablebase};
 
 use crate::options::MlynOptions;
-use crate::settings::{self, MlynSetting};
+use crate::settings::{MlynSetting, Setup};
 use crate::status::{Failure, MlynError, MlynError2, MlynStatus, guard, required};
-use crate::text;
+use crate::{list, text};
 
 /// The tables of one variant, and a cache. Any number of threads may use one at the same time.
-pub struct MlynTablebase(pub(crate) Tablebase);
+pub struct MlynTablebase {
+    pub(crate) tables: Tablebase,
+    pub(crate) notation: Notation,
+}
 
 impl MlynTablebase {
     /// The rules, for a call whose position has no count, and so would be wrong under a clock.
     #[inline]
     pub(crate) fn rules_without_count(&self) -> Result<Rules, Failure> {
-        let rules = self.0.rules();
+        let rules = self.tables.rules();
         if rules.clock().is_none() && rules.endgame_clock().is_none() {
             return Ok(rules);
         }
@@ -62,7 +65,8 @@ pub unsafe extern "C" fn mlyn_open(
         let options = options.copied().unwrap_or_default();
         let settings = options.settings()?;
         let rules = options.rules(text::utf8("variant", variant)?)?;
-        tablebase.write(Box::new(MlynTablebase(settings.open(path(db)?, rules)?)));
+        let (tables, notation) = (settings.open(path(db)?, rules)?, Notation::Grid);
+        tablebase.write(Box::new(MlynTablebase { tables, notation }));
         Ok(())
     })
 }
@@ -85,12 +89,53 @@ pub unsafe extern "C" fn mlyn_open2(
 ) -> MlynStatus {
     guard(error, || {
         // SAFETY: the caller promises strings, and they are not kept beyond the call.
-        let (db, variant) = unsafe { (text::read("db", db)?, text::read("variant", variant)?) };
+        let (db, setup) = unsafe {
+            (
+                text::read("db", db)?,
+                Setup::read(variant, settings, count)?,
+            )
+        };
         let tablebase = required("tablebase", tablebase)?;
-        let variant = Rules::variant(text::utf8("variant", variant)?)?;
-        // SAFETY: the caller promises this many settings, with their strings.
-        let (rules, options) = unsafe { settings::read(variant, settings, count) }?;
-        tablebase.write(Box::new(MlynTablebase(options.open(path(db)?, rules)?)));
+        let (tables, notation) = (setup.options.open(path(db)?, setup.rules)?, setup.notation);
+        tablebase.write(Box::new(MlynTablebase { tables, notation }));
+        Ok(())
+    })
+}
+
+/// `mlyn_open2` for `db_count` databases as one. Each file is read from the first that has it.
+///
+/// # Safety
+///
+/// `dbs` has `db_count` strings that end in NUL. The rest is as for `mlyn_open2`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn mlyn_open_several2(
+    dbs: *const *const c_char,
+    db_count: u32,
+    variant: *const c_char,
+    settings: *const MlynSetting,
+    count: u32,
+    tablebase: Option<&mut MaybeUninit<Box<MlynTablebase>>>,
+    error: Option<&mut MaybeUninit<MlynError2>>,
+) -> MlynStatus {
+    guard(error, || {
+        // SAFETY: the caller promises both lists, and they are not kept beyond the call.
+        let (dbs, setup) = unsafe {
+            (
+                list::read("dbs", dbs, db_count)?,
+                Setup::read(variant, settings, count)?,
+            )
+        };
+        let tablebase = required("tablebase", tablebase)?;
+        let mut paths = Vec::new();
+        for (index, &db) in dbs.iter().enumerate() {
+            // SAFETY: the caller promises a string, and it is not kept beyond the call.
+            paths.push(path(unsafe { text::read(&format!("dbs[{index}]"), db) }?)?);
+        }
+        let (tables, notation) = (
+            setup.options.open_several(paths, setup.rules)?,
+            setup.notation,
+        );
+        tablebase.write(Box::new(MlynTablebase { tables, notation }));
         Ok(())
     })
 }
@@ -111,7 +156,7 @@ pub extern "C" fn mlyn_refresh(
     error: Option<&mut MaybeUninit<MlynError>>,
 ) -> MlynStatus {
     guard(error, || {
-        required("tablebase", tablebase)?.0.refresh();
+        required("tablebase", tablebase)?.tables.refresh();
         Ok(())
     })
 }

@@ -27,6 +27,15 @@ static inline void check(int holds, const char *file, int line, const char *text
         check(strstr(error.message, words) != NULL, __FILE__, __LINE__, error.message); \
     } while (0)
 
+// The call, which reports to `error`, must give this status and kind, and a message with these words.
+#define FAILS2(call, status, its_kind, words)                                           \
+    do {                                                                                \
+        MlynError2 error = {.message = "no message", .kind = -1};                       \
+        CHECK((call) == (status) && error.kind == (its_kind));                          \
+        check(strstr(error.message, words) != NULL, __FILE__, __LINE__, error.message); \
+    } while (0)
+#define REFUSED2(call, words) FAILS2(call, MLYN_BAD_INPUT, MLYN_KIND_OTHER, words)
+
 static inline MlynTablebase *opened(const char *db, const char *variant) {
     MlynTablebase *tablebase = NULL;
     CHECK(mlyn_open(db, variant, NULL, &tablebase, NULL) == MLYN_OK);
@@ -38,6 +47,12 @@ static inline MlynPosition parsed(const MlynTablebase *tablebase, const char *te
     MlynError error = {""};
     MlynStatus status = mlyn_parse_position(tablebase, text, &position, &error);
     check(status == MLYN_OK, __FILE__, __LINE__, error.message);
+    return position;
+}
+
+static inline MlynPosition2 parsed2(const MlynTablebase *tablebase, const char *text) {
+    MlynPosition2 position;
+    CHECK(mlyn_parse_position2(tablebase, text, &position, NULL) == MLYN_OK);
     return position;
 }
 

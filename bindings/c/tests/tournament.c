@@ -7,15 +7,6 @@
 
 #include "check.h"
 
-// The call, which reports to `error`, must give this status and kind, and a message with these words.
-#define FAILS2(call, status, its_kind, words)                                           \
-    do {                                                                                \
-        MlynError2 error = {.message = "no message", .kind = -1};                       \
-        CHECK((call) == (status) && error.kind == (its_kind));                          \
-        check(strstr(error.message, words) != NULL, __FILE__, __LINE__, error.message); \
-    } while (0)
-#define REFUSED(call, words) FAILS2(call, MLYN_BAD_INPUT, MLYN_KIND_OTHER, words)
-
 #define OPEN(handle, error, variant, ...)                                  \
     mlyn_open2(".", variant, (MlynSetting[]){__VA_ARGS__},                 \
                sizeof((MlynSetting[]){__VA_ARGS__}) / sizeof(MlynSetting), handle, error)
@@ -24,17 +15,12 @@
 static const char SLOW_WIN[] = "d3,d6,e4 d1,e5,g4 w";
 static const char PLACING[] = "a1 b6 w 2 2";
 
-static MlynPosition2 parsed2(const MlynTablebase *tablebase, const char *text) {
-    MlynPosition2 position;
-    CHECK(mlyn_parse_position2(tablebase, text, &position, NULL) == MLYN_OK);
-    return position;
-}
-
 // A field may come only out of `reserved`.
 static void sizes_are_for_ever(void) {
     CHECK(sizeof(MlynPosition2) == 48 && offsetof(MlynPosition2, count) == 16);
     CHECK(sizeof(MlynValue2) == 32 && offsetof(MlynValue2, quiet) == 8);
     CHECK(sizeof(MlynMove2) == 40 && offsetof(MlynMove2, quiet) == 20);
+    CHECK(offsetof(MlynMove2, replies) == 26 && sizeof(MlynPlay) == 56 + sizeof(void *));
     CHECK(offsetof(MlynRoot2, moves) == 64 && sizeof(MlynRoot2) == 64 + 624 * 40);
     CHECK(sizeof(MlynError2) == 1056 && offsetof(MlynError2, kind) == 1024);
     CHECK(sizeof(MlynSearch) == 48 + 2 * sizeof(void *));
@@ -61,15 +47,15 @@ static void settings(void) {
     selects("full-board", "loss", "--full-board loss");
 
     MlynTablebase *handle = NULL;
-    REFUSED(OPEN(&handle, &error, "nine", {"clock", "1"}), "2 to 120 or off");
-    REFUSED(OPEN(&handle, &error, "nine", {"clocks", "9"}), "full-board; the options are access");
-    REFUSED(OPEN(&handle, &error, "nine", {"access", "on"}), "access: write map or read");
-    REFUSED(OPEN(&handle, &error, "nine", {"books", "1"}), "books: write on or off");
-    REFUSED(OPEN(&handle, &error, "nine", {"cache-bytes", "-1"}), "a number of bytes");
-    REFUSED(OPEN(&handle, &error, "nine", {"men", "9"}, {NULL, "9"}), "settings[1].name is null");
-    REFUSED(OPEN(&handle, &error, "nine", {"men", "\xff"}), "settings[0].value is not UTF-8");
-    REFUSED(OPEN(&handle, &error, "lasker", {"no-return", "on"}), "cannot be on in lasker");
-    REFUSED(mlyn_open2(".", "nine", NULL, 1, &handle, &error), "settings is null");
+    REFUSED2(OPEN(&handle, &error, "nine", {"clock", "1"}), "2 to 120 or off");
+    REFUSED2(OPEN(&handle, &error, "nine", {"clocks", "9"}), "full-board; the options are access");
+    REFUSED2(OPEN(&handle, &error, "nine", {"access", "on"}), "access: write map or read");
+    REFUSED2(OPEN(&handle, &error, "nine", {"books", "1"}), "books: write on or off");
+    REFUSED2(OPEN(&handle, &error, "nine", {"cache-bytes", "-1"}), "a number of bytes");
+    REFUSED2(OPEN(&handle, &error, "nine", {"men", "9"}, {NULL, "9"}), "settings[1].name is null");
+    REFUSED2(OPEN(&handle, &error, "nine", {"men", "\xff"}), "settings[0].value is not UTF-8");
+    REFUSED2(OPEN(&handle, &error, "lasker", {"no-return", "on"}), "cannot be on in lasker");
+    REFUSED2(mlyn_open2(".", "nine", NULL, 1, &handle, &error), "settings is null");
     CHECK(handle == NULL);
 
     MlynRoot2 root;
@@ -109,7 +95,7 @@ static void the_count_decides(const MlynTablebase *clocked) {
     CHECK(mlyn_probe_root2(clocked, &position, NULL, &root, NULL) == MLYN_OK);
     CHECK(root.ending == MLYN_ENDING_TOO_FEW_MEN && root.source == MLYN_SOURCE_RULES);
     CHECK(position.count == 0 && position.turn == MLYN_BLACK);
-    REFUSED(mlyn_best_move2(clocked, &position, NULL, &best, &error), "the game is over");
+    REFUSED2(mlyn_best_move2(clocked, &position, NULL, &best, &error), "the game is over");
 
     position = parsed2(clocked, SLOW_WIN);
     position.count = 2;
@@ -131,19 +117,19 @@ static void no_count_is_lost_unseen(const MlynTablebase *clocked) {
 static void bad_arguments(const MlynTablebase *clocked) {
     MlynPosition2 position = parsed2(clocked, SLOW_WIN);
     MlynValue2 value;
-    REFUSED(mlyn_probe2(NULL, &position, NULL, &value, &error), "tablebase is null");
-    REFUSED(mlyn_probe2(clocked, NULL, NULL, &value, &error), "position is null");
-    REFUSED(mlyn_probe2(clocked, &position, NULL, NULL, &error), "value is null");
-    REFUSED(mlyn_probe_root2(clocked, &position, NULL, NULL, &error), "root is null");
-    REFUSED(mlyn_best_move2(clocked, &position, NULL, NULL, &error), "best is null");
-    REFUSED(mlyn_probe_outcome2(clocked, &position, NULL, &error), "outcome is null");
-    REFUSED(mlyn_coverage2(clocked, &position, NULL, &error), "coverage is null");
+    REFUSED2(mlyn_probe2(NULL, &position, NULL, &value, &error), "tablebase is null");
+    REFUSED2(mlyn_probe2(clocked, NULL, NULL, &value, &error), "position is null");
+    REFUSED2(mlyn_probe2(clocked, &position, NULL, NULL, &error), "value is null");
+    REFUSED2(mlyn_probe_root2(clocked, &position, NULL, NULL, &error), "root is null");
+    REFUSED2(mlyn_best_move2(clocked, &position, NULL, NULL, &error), "best is null");
+    REFUSED2(mlyn_probe_outcome2(clocked, &position, NULL, &error), "outcome is null");
+    REFUSED2(mlyn_coverage2(clocked, &position, NULL, &error), "coverage is null");
     MlynSearch crowded = {.threads = 1025}, dirty = {.reserved[39] = 1};
-    REFUSED(mlyn_probe2(clocked, &position, &crowded, &value, &error), "the most is 1024");
-    REFUSED(mlyn_probe2(clocked, &position, &dirty, &value, &error), "search.reserved");
+    REFUSED2(mlyn_probe2(clocked, &position, &crowded, &value, &error), "the most is 1024");
+    REFUSED2(mlyn_probe2(clocked, &position, &dirty, &value, &error), "search.reserved");
     position.reserved[29] = 1;
-    REFUSED(mlyn_probe2(clocked, &position, NULL, &value, &error), "position.reserved");
-    REFUSED(mlyn_play2(clocked, &position, E4, B6, MLYN_NO_POINT, &error), "position.reserved");
+    REFUSED2(mlyn_probe2(clocked, &position, NULL, &value, &error), "position.reserved");
+    REFUSED2(mlyn_play2(clocked, &position, E4, B6, MLYN_NO_POINT, &error), "position.reserved");
 }
 
 typedef struct {
