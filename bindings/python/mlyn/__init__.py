@@ -5,8 +5,8 @@ worth with perfect play.
 """
 
 from . import _native
-from ._answers import Answer, MoveValue, Outcome, Value, Values
-from ._arrays import PositionArrays, to_arrays
+from ._answers import Answer, ChosenMove, MoveValue, MoveValues, Outcome, Value, Values
+from ._arrays import PositionArrays, from_arrays, images, to_arrays
 from ._errors import (
     DamagedFileError,
     Error,
@@ -16,7 +16,7 @@ from ._errors import (
     MissingTableError,
 )
 from ._generate import Summary, generate
-from ._native import POINTS, SWITCHES, UNKNOWN, VARIANTS, Position, Rules
+from ._native import POINTS, RING_POINTS, SWITCHES, SYMMETRIES, UNKNOWN, VARIANTS, Position, Rules
 from ._progress import Progress, SearchProgress
 from ._tablebase import Tablebase
 
@@ -24,10 +24,13 @@ __version__ = _native.VERSION
 
 __all__ = [
     "POINTS",
+    "RING_POINTS",
     "SWITCHES",
+    "SYMMETRIES",
     "UNKNOWN",
     "VARIANTS",
     "Answer",
+    "ChosenMove",
     "DamagedFileError",
     "Error",
     "FileAccessError",
@@ -35,6 +38,7 @@ __all__ = [
     "LimitError",
     "MissingTableError",
     "MoveValue",
+    "MoveValues",
     "Outcome",
     "Position",
     "PositionArrays",
@@ -45,6 +49,8 @@ __all__ = [
     "Tablebase",
     "Value",
     "Values",
+    "from_arrays",
     "generate",
+    "images",
     "to_arrays",
 ]

@@ -12,8 +12,11 @@ if TYPE_CHECKING:
 Outcome = Literal["win", "draw", "loss"]
 Source = Literal["table", "book", "rules", "search"]
 Coverage = Literal["missing", "outcomes", "quiet", "depths"]
+Notation = Literal["grid", "rings"]
 Worth = tuple[Outcome, int | None, int | None]
 """An outcome, its plies and its quiet distance."""
+MoveWorth = tuple[str, Worth, float | None]
+"""A move, its worth and its share of losing replies."""
 
 
 class _HasQuiet:
@@ -58,6 +61,24 @@ def _rebuilt(kind: type[Valued], parts: dict[str, object], quiet: int | None) ->
     return with_quiet(kind(**parts), quiet)
 
 
+class _HasShare(_HasQuiet):
+    """Adds `losing_share` in the same way."""
+
+    __slots__ = ("_share",)
+
+    @property
+    def losing_share(self) -> float | None:
+        """Of a drawing move in a drawn position, the share of the replies that lose, from 0 to 1.
+
+        It is None for other moves, and where a reply leads to a missing table.
+        """
+        return getattr(self, "_share", None)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        move, outcome, plies = self._parts().values()
+        return move_value, ((move, (outcome, plies, self.quiet), self.losing_share),)
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Value(_HasQuiet):
     """What a position is worth to the side to move."""
@@ -68,12 +89,32 @@ class Value(_HasQuiet):
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class MoveValue(_HasQuiet):
+class MoveValue(_HasShare):
     """What a move is worth to its player. Its distances count the move itself."""
 
     move: str
     outcome: Outcome
     plies: int | None
+
+
+def move_value(found: MoveWorth) -> MoveValue:
+    """A move with all that is known of it."""
+    move, (outcome, plies, quiet), share = found
+    value = with_quiet(MoveValue(move, outcome, plies), quiet)
+    object.__setattr__(value, "_share", share)
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenMove:
+    """The move that the engine would play. For a guess, all but `move` is None."""
+
+    move: str
+    outcome: Outcome | None = None
+    plies: int | None = None
+    quiet: int | None = None
+    losing_share: float | None = None
+    source: Source | None = None
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -82,7 +123,7 @@ class Answer(Value):
 
     source: Source
     moves: tuple[MoveValue, ...]
-    """Best first, and equal ones by name. Empty once the game is over."""
+    """Best first, drawing ones by `losing_share`, then by name. Empty once the game is over."""
 
 
 class _Pair(NamedTuple):
@@ -100,3 +141,23 @@ class Values(_Pair):
 
     quiet: NDArray[np.int16]
     """The quiet distances, or -1 where there are none to give."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class MoveValues:
+    """The moves of many positions, in flat arrays: position by position, and best first."""
+
+    position: NDArray[np.int64]
+    """The index of the move's position, in the flattened arguments."""
+    from_point: NDArray[np.int8]
+    """The number of the point that the man leaves, or -1."""
+    to_point: NDArray[np.int8]
+    """That of the point that it lands on; -1 for a lone capture."""
+    capture: NDArray[np.int8]
+    """That of the man that is taken, or -1."""
+    outcome: NDArray[np.int8]
+    """1, 0 or -1, for the move's player."""
+    plies: NDArray[np.int16]
+    quiet: NDArray[np.int16]
+    losing_share: NDArray[np.float32]
+    """NaN where there is none."""

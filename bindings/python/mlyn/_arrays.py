@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypedDict
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
+from ._answers import MoveValues
 from ._errors import InputError
-from ._native import POINTS, Position
+from ._native import POINTS, SYMMETRIES, Position, Rules
 
 if TYPE_CHECKING:
     import numpy as np
@@ -27,6 +28,17 @@ ROW = {
     "count": ("<u2", 0, 0xFFFF),
 }
 BANS = ("white_ban", "black_ban")
+# A move as src/move_batch.rs writes it.
+MOVE_RECORD = {
+    "position": "<i8",
+    "from_point": "i1",
+    "to_point": "i1",
+    "capture": "i1",
+    "outcome": "i1",
+    "plies": "<i2",
+    "quiet": "<i2",
+    "losing_share": "<f4",
+}
 
 
 class _Counts(TypedDict, total=False):
@@ -51,7 +63,7 @@ def to_arrays(positions: Iterable[Position]) -> PositionArrays:
     """The parts of some positions, for `tablebase.probe_many(**to_arrays(positions))`."""
     import numpy as np
 
-    listed = list(positions)
+    listed = [position.with_notation("grid") for position in positions]
     if len({position.rules for position in listed}) > 1:
         raise InputError("the positions have different rules, which arrays cannot tell apart")
     arrays: PositionArrays = {
@@ -71,6 +83,66 @@ def to_arrays(positions: Iterable[Position]) -> PositionArrays:
 
 def _points(ban: str | None) -> tuple[int, ...]:
     return NO_BAN if ban is None else tuple(map(POINTS.index, ban.split("-")))
+
+
+def from_arrays(arrays: PositionArrays, variant: str | Rules = "nine") -> list[Position]:
+    """The positions in some arrays, flattened: the reverse of `to_arrays`."""
+    rules = Rules(variant)
+    return [
+        Position.from_masks(
+            row["white"].item(),
+            row["black"].item(),
+            "black" if row["turn"] else "white",
+            white_hand=row["white_hand"].item(),
+            black_hand=row["black_hand"].item(),
+            white_ban=_slide(*row["white_ban"]),
+            black_ban=_slide(*row["black_ban"]),
+            capture_pending=bool(row["capture_pending"]),
+            count=row["count"].item(),
+            variant=rules,
+        )
+        for row in _rows(arrays).reshape(-1)
+    ]
+
+
+def _slide(start: int, end: int) -> str | None:
+    if (start < 0) != (end < 0):
+        raise InputError("a ban is two points from 0 to 23, or -1 twice for none")
+    return None if start < 0 else f"{POINTS[start]}-{POINTS[end]}"
+
+
+def images(arrays: PositionArrays) -> PositionArrays:
+    """Positions under each of `SYMMETRIES`, along a new first axis of length 16."""
+    import numpy as np
+
+    rows, targets = _rows(arrays), np.array(SYMMETRIES, np.uint32)
+    turned: dict[str, Any] = {name: np.stack([rows[name]] * len(targets)) for name in ROW}
+    # For each symmetry and ring, the image of each of the ring's 256 masks.
+    bits = np.arange(256, dtype=np.uint32) >> np.arange(8, dtype=np.uint32)[:, None] & 1
+    of_ring = (1 << targets).reshape(-1, 3, 8) @ bits
+    for name in ("white", "black"):
+        turned[name] = sum(of_ring[:, ring, rows[name] >> 8 * ring & 0xFF] for ring in range(3))
+    for name in BANS:
+        turned[name] = np.where(rows[name] < 0, np.int8(-1), targets.astype("i1")[:, rows[name]])
+    turned["capture_pending"] = turned["capture_pending"].astype(np.bool_)
+    if "count" not in arrays:
+        del turned["count"]
+    return cast(PositionArrays, turned)
+
+
+def _rows(arrays: Mapping[str, Any]) -> NDArray[Any]:
+    """`pack`, with the defaults of `probe_many`."""
+    if not {"white", "black"} <= arrays.keys() <= ROW.keys():
+        raise InputError(f"the keys are white and black, and any of {', '.join([*ROW][2:])}")
+    return pack(**{name: arrays.get(name, NO_BAN if name in BANS else 0) for name in ROW})
+
+
+def unpack_moves(records: bytearray) -> MoveValues:
+    """An array for each field of `MOVE_RECORD`."""
+    import numpy as np
+
+    moves = np.frombuffer(records, list(MOVE_RECORD.items()))
+    return MoveValues(**{name: moves[name].copy() for name in MOVE_RECORD})
 
 
 def pack(**fields: ArrayLike) -> NDArray[np.void]:

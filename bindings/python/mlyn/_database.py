@@ -1,6 +1,7 @@
 """Where the tables are."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from . import _native
@@ -18,3 +19,13 @@ def locate(db: Folder) -> Path:
     if data := _native.data_directory():
         return data / "mlyn"
     raise InputError("no data directory is known; give db or set MLYN_DB")
+
+
+def locate_all(db: Folder | Iterable[str | os.PathLike[str]]) -> list[Path]:
+    """`locate` for one folder or for several."""
+    if db is None or isinstance(db, str | os.PathLike):
+        return [locate(db)]
+    folders = [locate(Path(folder)) for folder in db]
+    if not folders:
+        raise InputError("the list of databases is empty; name one or more")
+    return folders

@@ -4,11 +4,13 @@ from typing import Any, Final, Literal, final
 
 from typing_extensions import Self
 
-from ._answers import Coverage, Outcome, Source, Worth
+from ._answers import Coverage, MoveWorth, Notation, Outcome, Source, Worth
 
 __all__ = [
     "POINTS",
+    "RING_POINTS",
     "SWITCHES",
+    "SYMMETRIES",
     "UNKNOWN",
     "VARIANTS",
     "VERSION",
@@ -22,6 +24,8 @@ __all__ = [
 
 VERSION: Final[str]
 POINTS: Final[tuple[str, ...]]
+RING_POINTS: Final[tuple[str, ...]]
+SYMMETRIES: Final[tuple[tuple[int, ...], ...]]
 VARIANTS: Final[tuple[str, ...]]
 SWITCHES: Final[tuple[str, ...]]
 UNKNOWN: Final[int]
@@ -72,7 +76,9 @@ class Rules:
 class Position:
     """The men, hands, turn, bans, count and any pending capture, under one set of rules."""
 
-    def __new__(cls, text: str = "start", variant: str | Rules = ...) -> Self: ...
+    def __new__(
+        cls, text: str = "start", variant: str | Rules = ..., notation: Notation = "grid"
+    ) -> Self: ...
     @staticmethod
     def from_masks(
         white: int,
@@ -86,9 +92,13 @@ class Position:
         capture_pending: bool = False,
         count: int = 0,
         variant: str | Rules = ...,
+        notation: Notation = "grid",
     ) -> Position:
         """A position from its parts. Bit `i` of a mask is the point `POINTS[i]`."""
 
+    @property
+    def notation(self) -> Notation: ...
+    def with_notation(self, notation: Notation, /) -> Position: ...
     @property
     def rules(self) -> Rules: ...
     @property
@@ -124,19 +134,23 @@ class Position:
     def play(self, mv: str, /) -> Position:
         """The position after a move. An illegal one raises `InputError`, which says why."""
 
+    def images(self) -> list[Position]:
+        """The position under each of `SYMMETRIES`, itself first. Some may be equal."""
+
+    def canonical(self) -> Position: ...
     def fen(self) -> str: ...
     def diagram(self) -> str: ...
     def svg(self) -> str: ...
     def _repr_svg_(self) -> str: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
-    def __getnewargs__(self) -> tuple[str, Rules]: ...
+    def __getnewargs__(self) -> tuple[str, Rules, Notation]: ...
 
 @final
 class Tablebase:
     def __new__(
         cls,
-        db: Path,
+        dbs: Sequence[Path],
         rules: Rules,
         cache_bytes: int | None,
         books: bool,
@@ -149,14 +163,23 @@ class Tablebase:
         threads: int | None,
         watcher: Callable[[int, int, int], object] | None,
     ) -> Tablebase: ...
-    def best_moves(self, position: Position) -> tuple[Worth, Source, list[tuple[str, Worth]]]: ...
-    def best_move(self, position: Position) -> tuple[str, Worth] | None: ...
+    def best_moves(
+        self, position: Position, shares: bool
+    ) -> tuple[Worth, Source, list[MoveWorth]]: ...
+    def best_move(self, position: Position) -> MoveWorth | None: ...
+    def choose_move(
+        self,
+        position: Position,
+        history: Sequence[Position],
+        options: tuple[int, bool, int | None, bool],
+    ) -> tuple[MoveWorth, Source | None] | None: ...
     def value(self, position: Position) -> Worth: ...
     def outcome(self, position: Position) -> Outcome | None: ...
     def coverage(self, position: Position) -> Coverage: ...
     def tables(self) -> list[str]: ...
     def refresh(self) -> None: ...
     def probe_rows(self, rows: bytes, depths: bool, allow_missing: bool) -> list[bytearray]: ...
+    def probe_moves(self, rows: bytes, shares: bool) -> bytearray: ...
 
 def generate(
     db: Path,

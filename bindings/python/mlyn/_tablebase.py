@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from . import _native
-from ._answers import Answer, Coverage, MoveValue, Outcome, Value, Values, Worth, with_quiet
-from ._arrays import NO_BAN, pack
-from ._database import Folder, locate
+from ._answers import (
+    Answer,
+    ChosenMove,
+    Coverage,
+    MoveValue,
+    MoveValues,
+    Notation,
+    Outcome,
+    Value,
+    Values,
+    move_value,
+    with_quiet,
+)
+from ._arrays import NO_BAN, PositionArrays, pack, unpack_moves
+from ._database import Folder, locate_all
 from ._native import Position, Rules
 from ._progress import SearchProgress
+from ._sampling import sample
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    import numpy as np
+    from numpy.random import Generator
+    from numpy.typing import ArrayLike, NDArray
 
 Access = Literal["map", "read"]
 Watcher = Callable[[SearchProgress], object]
@@ -34,6 +50,8 @@ class _Settings(NamedTuple):
     access: Access = "map"
     search_bytes: int | None = None
     search: _Search | None = None
+    further_dbs: tuple[Path, ...] = ()
+    notation: Notation = "grid"
 
 
 class Tablebase:
@@ -44,22 +62,28 @@ class Tablebase:
     `search_bytes` the proofs of `with_search`, at 128 MiB. With `access="read"` files are not
     mapped, so one that is cut in place raises an exception instead of killing the process.
 
+    `db` may be a list of folders: each file is read from the first that has it. `notation` is that
+    of positions given as text, and of their moves. A `Position` brings its own.
+
     Threads can share a tablebase, and every probe releases the GIL. A pickled one opens the same
     folder again, so it can be sent to worker processes.
     """
 
     def __init__(
         self,
-        db: Folder = None,
+        db: Folder | Iterable[str | os.PathLike[str]] = None,
         variant: str | Rules = "nine",
         *,
         cache_bytes: int | None = None,
         books: bool = True,
         access: Access = "map",
         search_bytes: int | None = None,
+        notation: Notation = "grid",
     ) -> None:
-        settings = _Settings(locate(db), Rules(variant), cache_bytes, books, access, search_bytes)
-        self.__setstate__(settings)
+        first, *further = locate_all(db)
+        settings = _Settings(first, Rules(variant), cache_bytes, books, access, search_bytes)
+        notation = Position(notation=notation).notation
+        self.__setstate__(settings._replace(further_dbs=tuple(further), notation=notation))
 
     def __getstate__(self) -> _Settings:
         return self._settings
@@ -67,7 +91,8 @@ class Tablebase:
     def __setstate__(self, settings: _Settings) -> None:
         # Older pickles hold a plain and shorter tuple.
         settings = _Settings(*settings)
-        self._adopt(settings, _native.Tablebase(*settings[:-1]))
+        dbs = [settings.db, *settings.further_dbs]
+        self._adopt(settings, _native.Tablebase(dbs, *settings[1:6]))
 
     def _adopt(self, settings: _Settings, tables: _native.Tablebase) -> None:
         self._settings, self._tables = settings, tables
@@ -77,12 +102,24 @@ class Tablebase:
             self._tables = tables.with_search(time, threads, watcher)
 
     def __repr__(self) -> str:
-        return f"Tablebase({str(self.db)!r}, variant={self.rules!r})"
+        folders = [str(db) for db in self.dbs] if self.dbs[1:] else str(self.db)
+        notation = "" if self.notation == "grid" else f", notation={self.notation!r}"
+        return f"Tablebase({folders!r}, variant={self.rules!r}{notation})"
 
     @property
     def db(self) -> Path:
-        """The database's folder."""
+        """The database's folder, or the first of them."""
         return self._settings.db
+
+    @property
+    def dbs(self) -> tuple[Path, ...]:
+        """All its folders."""
+        return self._settings.db, *self._settings.further_dbs
+
+    @property
+    def notation(self) -> Notation:
+        """How positions that are given as text name their points."""
+        return self._settings.notation
 
     @property
     def rules(self) -> Rules:
@@ -110,10 +147,15 @@ class Tablebase:
         searching._adopt(self._settings._replace(search=search), self._tables)
         return searching
 
-    def probe(self, position: str | Position) -> Answer:
-        """The value for the side to move, and every legal move with its value, best first."""
-        (outcome, plies, quiet), source, moves = self._tables.best_moves(self._read(position))
-        return with_quiet(Answer(outcome, plies, source, tuple(map(_move_value, moves))), quiet)
+    def probe(self, position: str | Position, *, shares: bool = True) -> Answer:
+        """The value for the side to move, and every legal move with its value, best first.
+
+        As in the command, the drawing moves of a drawn position come by their `losing_share`.
+        `shares=False` saves that second ply of look-ups, and lists them by name.
+        """
+        worth, source, moves = self._tables.best_moves(self._read(position), shares)
+        outcome, plies, quiet = worth
+        return with_quiet(Answer(outcome, plies, source, tuple(map(move_value, moves))), quiet)
 
     def best_move(self, position: str | Position) -> MoveValue | None:
         """One move that perfect play may choose; None once the game is over.
@@ -121,7 +163,37 @@ class Tablebase:
         Where a search is needed this is far quicker than `probe`; elsewhere it is its first move.
         """
         best = self._tables.best_move(self._read(position))
-        return None if best is None else _move_value(best)
+        return None if best is None else move_value(best)
+
+    def choose_move(
+        self,
+        position: str | Position,
+        history: Iterable[str | Position] = (),
+        *,
+        seed: int = 0,
+        escape: bool = False,
+        effort: int | None = None,
+        guess: bool = False,
+    ) -> ChosenMove | None:
+        """The move that the engine would play; None once the game is over.
+
+        It keeps the outcome. In a win it makes progress, and in a draw it is the move after which a
+        fallible opponent is likeliest to go wrong. With the game's earlier positions as `history`,
+        a win steers clear of a third repetition, and a draw tries new traps.
+
+        A `seed` other than 0 varies the choice among equal moves. `escape` plays a lost position
+        for the likeliest escape, and not the slowest loss. `effort` is about how many positions may
+        be visited for these, 200,000 by default. With `guess`, a short search picks the move where
+        a table is missing; it has no value, and may lose.
+        """
+        if isinstance(history, str):
+            raise TypeError("history is a list of positions, not one text")
+        earlier, options = [self._read(at) for at in history], (seed, escape, effort, guess)
+        chosen = self._tables.choose_move(self._read(position), earlier, options)
+        if chosen is None:
+            return None
+        (move, worth, share), source = chosen
+        return ChosenMove(move) if source is None else ChosenMove(move, *worth, share, source)
 
     def value(self, position: str | Position) -> Value:
         """The value for the side to move, without the moves."""
@@ -180,6 +252,58 @@ class Tablebase:
         values.quiet = np.frombuffer(quiet, "<i2").reshape(rows.shape)
         return values
 
+    def probe_moves(
+        self,
+        white: ArrayLike,
+        black: ArrayLike,
+        turn: ArrayLike = 0,
+        *,
+        white_hand: ArrayLike = 0,
+        black_hand: ArrayLike = 0,
+        capture_pending: ArrayLike = False,
+        white_ban: ArrayLike = NO_BAN,
+        black_ban: ArrayLike = NO_BAN,
+        count: ArrayLike = 0,
+        shares: bool = True,
+    ) -> MoveValues:
+        """Every legal move of many positions with its value, in the order of `probe`.
+
+        The positions are given as to `probe_many`.
+        """
+        rows = pack(
+            white=white,
+            black=black,
+            turn=turn,
+            white_hand=white_hand,
+            black_hand=black_hand,
+            capture_pending=capture_pending,
+            white_ban=white_ban,
+            black_ban=black_ban,
+            count=count,
+        )
+        return unpack_moves(self._tables.probe_moves(rows.tobytes(), shares))
+
+    def sample(
+        self,
+        table: str,
+        size: int,
+        outcome: Outcome | None = None,
+        *,
+        seed: int | Generator | None = None,
+        tries: int = 10_000_000,
+    ) -> PositionArrays:
+        """`size` random positions of a table such as "5-4" or "2-3-7-6", perhaps of one outcome.
+
+        Each is as likely as any other, and may come twice. It has no ban and a count of 0. White
+        is to move, unless the mover has more men in hand. `InputError` is raised once `tries`
+        positions in a row have had other outcomes.
+        """
+
+        def outcomes(arrays: PositionArrays) -> NDArray[np.int8]:
+            return self.probe_many(**arrays, depths=False).outcome
+
+        return sample(outcomes, self.rules, table, size, outcome, seed, tries)
+
     def coverage(self, position: str | Position) -> Coverage:
         """What the position's table has: "missing", "outcomes", "quiet" distances or "depths"."""
         return self._tables.coverage(self._read(position))
@@ -193,9 +317,6 @@ class Tablebase:
         self._tables.refresh()
 
     def _read(self, position: str | Position) -> Position:
-        return position if isinstance(position, Position) else Position(position, self.rules)
-
-
-def _move_value(found: tuple[str, Worth]) -> MoveValue:
-    move, (outcome, plies, quiet) = found
-    return with_quiet(MoveValue(move, outcome, plies), quiet)
+        if isinstance(position, Position):
+            return position
+        return Position(position, self.rules, self.notation)

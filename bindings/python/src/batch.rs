@@ -8,7 +8,7 @@ use crate::position::both_sides;
 
 /// The outcome of a position whose table is missing.
 pub const UNKNOWN: i8 = i8::MIN;
-const NO_PLIES: [u8; 2] = (-1i16).to_le_bytes();
+pub const NO_PLIES: [u8; 2] = (-1i16).to_le_bytes();
 const NO_BAN: [u8; 2] = [u8::MAX; 2];
 
 /// Positions in a step. The more there are, the more of them share each decoded page.
@@ -17,7 +17,7 @@ const PLAIN_STEP: usize = 1 << 18;
 const SEARCHED_STEP: usize = 16;
 
 /// One position, laid out as `ROW` in `mlyn/_arrays.py`.
-type Row = [u8; 18];
+pub type Row = [u8; 18];
 const HANDS: Range<usize> = 9..11;
 const BANS: Range<usize> = 12..16;
 
@@ -70,8 +70,7 @@ impl<'a> Batch<'a> {
         let step = &self.order[self.done..end];
         let mut positions = Vec::with_capacity(step.len());
         for &index in step {
-            let refusal = |error| Error::Input(format!("position {index}: {error}"));
-            positions.push(unpack(tables.rules(), self.rows[index]).map_err(refusal)?);
+            positions.push(position_at(tables.rules(), self.rows, index)?);
         }
         let values = if self.depths {
             tables.probe_many(&positions)
@@ -83,12 +82,7 @@ impl<'a> Batch<'a> {
                 Err(Error::Missing { .. }) if self.allow_missing => continue,
                 value => value?,
             };
-            let outcome: i8 = match value.outcome() {
-                Outcome::Loss => -1,
-                Outcome::Draw => 0,
-                Outcome::Win => 1,
-            };
-            self.outcomes[index] = outcome.cast_unsigned();
+            self.outcomes[index] = outcome_byte(value.outcome());
             if self.depths {
                 self.plies[index] = value.plies().map_or(NO_PLIES, u16::to_le_bytes);
                 self.quiet[index] = value.quiet_of(position).map_or(NO_PLIES, u16::to_le_bytes);
@@ -97,6 +91,21 @@ impl<'a> Batch<'a> {
         self.done = end;
         Ok(end < self.order.len())
     }
+}
+
+/// An outcome as an `int8`.
+pub fn outcome_byte(outcome: Outcome) -> u8 {
+    let sign: i8 = match outcome {
+        Outcome::Loss => -1,
+        Outcome::Draw => 0,
+        Outcome::Win => 1,
+    };
+    sign.cast_unsigned()
+}
+
+/// The position in one of the rows, or an error that gives its index.
+pub fn position_at(rules: Rules, rows: &[Row], index: usize) -> Result<Position> {
+    unpack(rules, rows[index]).map_err(|error| Error::Input(format!("position {index}: {error}")))
 }
 
 fn unpack(rules: Rules, row: Row) -> Result<Position> {

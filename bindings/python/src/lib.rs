@@ -4,6 +4,7 @@ mod advice;
 mod batch;
 mod errors;
 mod generate;
+mod move_batch;
 mod position;
 mod rules;
 mod search;
@@ -35,6 +36,14 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let variants: Vec<_> = mlyn::Rules::variants().map(|(name, _)| name).collect();
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("POINTS", PyTuple::new(py, points)?)?;
+    let rings = mlyn::Point::all().map(|at| mlyn::Notation::Rings.point_name(at));
+    module.add("RING_POINTS", PyTuple::new(py, rings.collect::<Vec<_>>())?)?;
+    let symmetries = mlyn::Symmetry::all().map(|symmetry| {
+        let images = mlyn::Point::all().map(|at| symmetry.of_point(at).index());
+        PyTuple::new(py, images.collect::<Vec<_>>())
+    });
+    let symmetries = symmetries.collect::<PyResult<Vec<_>>>()?;
+    module.add("SYMMETRIES", PyTuple::new(py, symmetries)?)?;
     module.add("VARIANTS", PyTuple::new(py, variants)?)?;
     let switches = mlyn::Switch::ALL.iter().map(rules::keyword);
     module.add("SWITCHES", PyTuple::new(py, switches)?)?;

@@ -1,5 +1,7 @@
 //! `mlyn.Position`.
 
+use std::hash::{Hash, Hasher};
+
 use mlyn::{Ending, Move, Notation, PositionBuilder, Side};
 use pyo3::prelude::*;
 
@@ -8,10 +10,33 @@ use crate::rules::{Rules, rules_of};
 
 /// The men, hands, turn, bans, count and any pending capture, under one set of rules. It never changes.
 ///
-/// `text` is the notation of the `mlyn` command, `start`, or a Sanmill FEN.
+/// `text` is the notation of the `mlyn` command, `start`, or a Sanmill FEN. With
+/// `notation="rings"` it reads and writes ring names; that plays no part in `==`.
 #[pyclass(module = "mlyn", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
-pub struct Position(pub mlyn::Position);
+pub struct Position(pub mlyn::Position, pub Notation);
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl Position {
+    /// Another position, in this one's notation.
+    fn beside(&self, other: mlyn::Position) -> Position {
+        Position(other, self.1)
+    }
+}
+
+fn notation_of(name: &str) -> PyResult<Notation> {
+    name.parse().map_err(raise)
+}
 
 const SIDE_NAMES: [&str; 2] = ["white", "black"];
 
@@ -39,17 +64,23 @@ pub fn both_sides(
 #[pymethods]
 impl Position {
     #[new]
-    #[pyo3(signature = (text = "start", variant = mlyn::Rules::NINE))]
-    fn new(text: &str, #[pyo3(from_py_with = rules_of)] variant: mlyn::Rules) -> PyResult<Self> {
-        let position = mlyn::Position::parse(variant, text);
-        position.map(Position).map_err(raise)
+    #[pyo3(signature = (text = "start", variant = mlyn::Rules::NINE, notation = "grid"))]
+    fn new(
+        text: &str,
+        #[pyo3(from_py_with = rules_of)] variant: mlyn::Rules,
+        notation: &str,
+    ) -> PyResult<Self> {
+        let notation = notation_of(notation)?;
+        let position = notation.parse_position(variant, text).map_err(raise)?;
+        Ok(Position(position, notation))
     }
 
     /// A position from its parts. Bit `i` of a mask is the point `mlyn.POINTS[i]`.
     #[staticmethod]
     #[pyo3(signature = (
         white, black, turn = "white", *, white_hand = 0, black_hand = 0, white_ban = None,
-        black_ban = None, capture_pending = false, count = 0, variant = mlyn::Rules::NINE
+        black_ban = None, capture_pending = false, count = 0, variant = mlyn::Rules::NINE,
+        notation = "grid"
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn from_masks(
@@ -63,7 +94,9 @@ impl Position {
         capture_pending: bool,
         count: i128,
         #[pyo3(from_py_with = rules_of)] variant: mlyn::Rules,
+        notation: &str,
     ) -> PyResult<Self> {
+        let notation = notation_of(notation)?;
         let men = [narrow("white", white)?, narrow("black", black)?];
         let hands = [
             narrow("white_hand", white_hand)?,
@@ -74,12 +107,28 @@ impl Position {
             turn,
             Side::BOTH.map(|side| (SIDE_NAMES[side as usize], side)),
         )?;
-        let ban = |text: Option<&str>| text.map(str::parse).transpose().map_err(raise);
+        let ban = |text: Option<&str>| {
+            text.map(|text| notation.parse_move(text))
+                .transpose()
+                .map_err(raise)
+        };
         let bans = [ban(white_ban)?, ban(black_ban)?];
         let parts = both_sides(variant, men, hands, bans).map_err(raise)?;
         let parts = parts.turn(turn).capture_pending(capture_pending);
         let position = parts.count(narrow("count", count)?).build();
-        position.map(Position).map_err(raise)
+        Ok(Position(position.map_err(raise)?, notation))
+    }
+
+    /// How it names points: "grid" or "rings".
+    #[getter]
+    fn notation(&self) -> String {
+        self.1.to_string()
+    }
+
+    /// This position, naming points in another way.
+    #[pyo3(signature = (notation, /))]
+    fn with_notation(&self, notation: &str) -> PyResult<Position> {
+        Ok(Position(self.0, notation_of(notation)?))
     }
 
     /// The rules in force.
@@ -121,13 +170,13 @@ impl Position {
     /// The slide that no-return forbids White on its next turn, if any.
     #[getter]
     fn white_ban(&self) -> Option<String> {
-        self.0.ban(Side::White).map(|ban| ban.to_string())
+        self.0.ban(Side::White).map(|ban| self.1.format_move(ban))
     }
 
     /// The slide that no-return forbids Black on its next turn, if any.
     #[getter]
     fn black_ban(&self) -> Option<String> {
-        self.0.ban(Side::Black).map(|ban| ban.to_string())
+        self.0.ban(Side::Black).map(|ban| self.1.format_move(ban))
     }
 
     /// Whether the side to move has closed a mill and has yet to take a man.
@@ -169,12 +218,16 @@ impl Position {
     /// This position with another count, if its rules have a clock.
     #[pyo3(signature = (count, /))]
     fn with_count(&self, count: i128) -> PyResult<Position> {
-        Ok(Position(self.0.with_count(narrow("count", count)?)))
+        Ok(self.beside(self.0.with_count(narrow("count", count)?)))
     }
 
     /// Every legal move, sorted; none once the game is over.
     fn legal_moves(&self) -> Vec<String> {
-        let mut moves: Vec<_> = self.0.legal_moves().map(|mv| mv.to_string()).collect();
+        let mut moves: Vec<_> = self
+            .0
+            .legal_moves()
+            .map(|mv| self.1.format_move(mv))
+            .collect();
         moves.sort_unstable();
         moves
     }
@@ -182,8 +235,18 @@ impl Position {
     /// The position after a move. An illegal one raises `InputError`, which says why.
     #[pyo3(signature = (mv, /))]
     fn play(&self, mv: &str) -> PyResult<Position> {
-        let next = mv.parse().and_then(|mv| self.0.play(mv));
-        next.map(Position).map_err(raise)
+        let next = (self.1.parse_move(mv)).and_then(|mv| self.0.play_in(mv, self.1));
+        Ok(self.beside(next.map_err(raise)?))
+    }
+
+    /// The position under each of `mlyn.SYMMETRIES`, itself first. Some may be equal.
+    fn images(&self) -> Vec<Position> {
+        self.0.images().map(|image| self.beside(image)).collect()
+    }
+
+    /// The one image that stands for all 16, so that symmetric positions compare equal.
+    fn canonical(&self) -> Position {
+        self.beside(self.0.canonical())
     }
 
     /// The position as a Sanmill FEN.
@@ -193,24 +256,24 @@ impl Position {
 
     /// The board as lines of text.
     fn diagram(&self) -> String {
-        self.0.diagram(Notation::Grid)
+        self.0.diagram(self.1)
     }
 
     /// The board as an SVG image, which is how a notebook shows a position.
     fn svg(&self) -> String {
-        crate::svg::draw(&self.0)
+        crate::svg::draw(&self.0, self.1)
     }
 
     fn _repr_svg_(&self) -> String {
         self.svg()
     }
 
-    fn __getnewargs__(&self) -> (String, Rules) {
-        (self.0.to_string(), self.rules())
+    fn __getnewargs__(&self) -> (String, Rules, String) {
+        (self.__str__(), self.rules(), self.notation())
     }
 
     fn __str__(&self) -> String {
-        self.0.to_string()
+        self.1.format_position(&self.0)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -219,6 +282,11 @@ impl Position {
             [] => format!("'{}'", rules.0.variant_name()),
             _ => rules.__repr__(py)?,
         };
-        Ok(format!("Position('{}', variant={variant})", self.0))
+        let notation = match self.1 {
+            Notation::Grid => String::new(),
+            other => format!(", notation='{other}'"),
+        };
+        let text = self.__str__();
+        Ok(format!("Position('{text}', variant={variant}{notation})"))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mlyn::{Access, Coverage, Move, Outcome, TablebaseOptions, Value};
+use mlyn::{Access, Coverage, Move, Outcome, PlayOptions, Share, Source, TablebaseOptions, Value};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use pyo3::{PyTraverseError, PyVisit};
@@ -11,6 +11,7 @@ use pyo3::{PyTraverseError, PyVisit};
 use crate::advice::Adviser;
 use crate::batch::Batch;
 use crate::errors::{either, narrow, raise, raise_in};
+use crate::move_batch::MoveBatch;
 use crate::position::Position;
 use crate::rules::Rules;
 use crate::search::Limits;
@@ -18,7 +19,8 @@ use crate::search::Limits;
 type Name = &'static str;
 /// The outcome, the plies and the quiet distance.
 type Worth = (Name, Option<u16>, Option<u16>);
-type MoveWorth = (String, Worth);
+/// A move, its worth and its share of losing replies.
+type MoveWorth = (String, Worth, Option<f64>);
 
 #[pyclass(module = "mlyn._native", frozen)]
 pub struct Tablebase {
@@ -48,18 +50,40 @@ fn worth(position: &Position, value: Value) -> Worth {
     (value.outcome().name(), value.plies(), quiet)
 }
 
-fn move_worth((mv, value): (Move, Value)) -> MoveWorth {
+fn move_worth(position: &Position, (mv, value): (Move, Value), share: Option<Share>) -> MoveWorth {
     let quiet = value.quiet_of_move(mv);
     let worth = (value.outcome().name(), value.plies(), quiet);
-    (mv.to_string(), worth)
+    (
+        position.1.format_move(mv),
+        worth,
+        share.map(Share::fraction),
+    )
+}
+
+/// The first of the ranked moves, or where they need a search, any that keeps the outcome.
+fn best_move(tables: &mlyn::Tablebase, asked: &Position) -> mlyn::Result<Option<MoveWorth>> {
+    let position = &asked.0;
+    let is_searched = |mv| {
+        matches!(
+            tables.source(&position.play_unchecked(mv)),
+            Ok(Source::Search)
+        )
+    };
+    if position.legal_moves().any(is_searched) {
+        return Ok(tables
+            .best_move(position)?
+            .map(|best| move_worth(asked, best, None)));
+    }
+    let (answer, shares) = tables.ranked_moves(position)?;
+    Ok((answer.moves().first()).map(|&best| move_worth(asked, best, shares.first().copied())))
 }
 
 #[pymethods]
 impl Tablebase {
     #[new]
-    #[pyo3(signature = (db, rules, cache_bytes, books, access = "map", search_bytes = None))]
+    #[pyo3(signature = (dbs, rules, cache_bytes, books, access = "map", search_bytes = None))]
     fn new(
-        db: PathBuf,
+        dbs: Vec<PathBuf>,
         rules: &Rules,
         cache_bytes: Option<i128>,
         books: bool,
@@ -76,8 +100,8 @@ impl Tablebase {
             options = options.search_bytes(narrow("search_bytes", bytes)?);
         }
         Ok(Tablebase {
-            tables: Arc::new(options.open(&db, rules.0).map_err(raise)?),
-            adviser: Adviser::new(db),
+            tables: Arc::new(options.open_several(&dbs, rules.0).map_err(raise)?),
+            adviser: Adviser::new(dbs[0].clone()),
             search: None,
             watcher: None,
         })
@@ -101,16 +125,48 @@ impl Tablebase {
         &self,
         py: Python<'_>,
         position: &Position,
+        shares: bool,
     ) -> PyResult<(Worth, Name, Vec<MoveWorth>)> {
-        let answer = self.detached(py, |tables| tables.best_moves(&position.0))?;
-        let moves = answer.moves().iter().copied().map(move_worth);
+        let (answer, shares) = self.detached(py, |tables| match shares {
+            true => tables.ranked_moves(&position.0),
+            false => Ok((tables.best_moves(&position.0)?, Vec::new())),
+        })?;
+        let moves = (answer.moves().iter().enumerate())
+            .map(|(place, &valued)| move_worth(position, valued, shares.get(place).copied()));
         let worth = worth(position, answer.value());
         Ok((worth, answer.source().name(), moves.collect()))
     }
 
     fn best_move(&self, py: Python<'_>, position: &Position) -> PyResult<Option<MoveWorth>> {
-        let best = self.detached(py, |tables| tables.best_move(&position.0))?;
-        Ok(best.map(move_worth))
+        self.detached(py, |tables| best_move(tables, position))
+    }
+
+    /// The move, and its source. That is `None` for a guess, whose worth then means nothing.
+    fn choose_move(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        history: Vec<PyRef<'_, Position>>,
+        options: (i128, bool, Option<i128>, bool),
+    ) -> PyResult<Option<(MoveWorth, Option<Name>)>> {
+        let (seed, escape, effort, guess) = options;
+        let mut options = (PlayOptions::new().seed(narrow("seed", seed)?))
+            .escape(escape)
+            .guess(guess);
+        if let Some(effort) = effort {
+            options = options.effort(narrow("effort", effort)?);
+        }
+        let history: Vec<_> = history.iter().map(|earlier| earlier.0).collect();
+        let chosen = self.detached(py, |tables| {
+            tables.choose_move(&position.0, &history, &options)
+        })?;
+        Ok(chosen.map(|chosen| {
+            let valued = (chosen.mv(), chosen.value().unwrap_or(Value::DRAW));
+            (
+                move_worth(position, valued, chosen.share()),
+                chosen.source().map(Source::name),
+            )
+        }))
     }
 
     fn value(&self, py: Python<'_>, position: &Position) -> PyResult<Worth> {
@@ -160,6 +216,20 @@ impl Tablebase {
         }
         let (plies, quiet) = (batch.plies.as_flattened(), batch.quiet.as_flattened());
         Ok([&batch.outcomes[..], plies, quiet].map(|bytes| PyByteArray::new(py, bytes)))
+    }
+
+    /// A record for each move of packed positions.
+    fn probe_moves<'py>(
+        &self,
+        py: Python<'py>,
+        rows: &[u8],
+        shares: bool,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let mut batch = MoveBatch::new(rows, shares);
+        while self.detached(py, |tables| batch.advance(tables))? {
+            py.check_signals()?;
+        }
+        Ok(PyByteArray::new(py, &batch.records))
     }
 
     /// A watcher may be a method of an object that holds this tablebase.
