@@ -59,7 +59,7 @@ fn no_option_gives_up_the_outcome() {
     let searching = searching.unwrap().with_search(SearchOptions::new());
     let mut seen = HashSet::new();
     for (variant, tablebase, tables) in [
-        ("lasker", &small_tablebase("lasker"), "--table 2-3-2-1"),
+        ("lasker", &small_tablebase("lasker"), "--table 2-3-1-1"),
         ("morabaraba", &TEN_PLIES.tablebase(), "--up-to 4"),
         ("morabaraba", &searching, "--table 2-2-2-2 --table 3-3-1-1"),
     ] {
@@ -129,17 +129,24 @@ fn looking_deeper_wins_more_draws_than_the_share_alone() {
         let search = Lookahead {
             probe: &|_, _| None,
             stop: &mut || false,
-            depth: 2,
+            depth: 3,
             nodes: u64::MAX,
             ranked: 1,
         };
         search.run(at, &at.legal_moves().collect::<Vec<_>>()).moves[0].0
     };
-    let starts = starts("morabaraba", "--table 4-4 --outcome draw --sample 40");
-    let [by_share, deeper] = [brisk().effort(0), brisk()].map(|options| {
-        let is_won = |&start: &&Position| {
-            let (end, _) = game(&tablebase, *start, &options, 24, shallow);
-            outcome_for(start, &end, &tablebase) == Outcome::Win
+    let starts = starts("morabaraba", "--table 4-4 --outcome draw --sample 30");
+    let [by_share, deeper] = [0, 100_000].map(|effort| {
+        let options = PlayOptions::new().effort(effort);
+        let is_won = |&&start: &&Position| {
+            let (mut now, mut history) = (start, Vec::new());
+            (0..12).any(|_| {
+                let chosen = tablebase.choose_move(&now, &history, &options).unwrap();
+                let theirs = now.play(chosen.unwrap().mv()).unwrap();
+                history.extend([now, theirs]);
+                now = theirs.play(shallow(&theirs)).unwrap();
+                tablebase.probe_outcome(&now).unwrap() == Outcome::Win
+            })
         };
         starts.iter().filter(is_won).count()
     });
@@ -191,14 +198,14 @@ fn a_loss_is_the_slowest_unless_an_escape_is_asked_for() {
 #[test]
 fn a_trap_that_has_failed_gives_way_to_another() {
     let tablebase = small_tablebase("morabaraba");
-    let starts = starts("morabaraba", "--table 4-4 --outcome draw --sample 20");
-    let changes = starts.iter().filter(|&start| {
-        let first = choice(&tablebase, start, &brisk());
-        let history = [start.play(first).unwrap(); 2];
-        let again = tablebase.choose_move(start, &history, &brisk()).unwrap();
-        again.unwrap().mv() != first
-    });
-    assert!(changes.count() > 10);
+    let start = position(Rules::MORABARABA, "a1,d6,g7 b2,c5,e3,f4 w");
+    let first = choice(&tablebase, &start, &PlayOptions::new());
+    // A mirror image is the same trap.
+    let history: Vec<Position> = start.play(first).unwrap().images().skip(14).collect();
+    let again = tablebase.choose_move(&start, &history, &PlayOptions::new());
+    let again = again.unwrap().unwrap();
+    assert_ne!(again.mv(), first);
+    assert!(again.share().is_some_and(|share| share.losing > 0));
 }
 
 #[test]

@@ -156,6 +156,7 @@ fn it_never_loses_a_drawn_game() {
     for variant in VARIANTS {
         let tablebase = small_tablebase(variant);
         let mut session = Session::start(&small_db(variant), &["--variant", variant]);
+        session.ask("setoption name Effort value 2000\nisready", "readyok");
         for (seed, start) in (0..).zip(starts(variant, "--outcome draw --sample 1")) {
             let held = play(&mut session, start, 30, best_defence(&tablebase));
             assert_eq!(
