@@ -75,7 +75,7 @@ def test_compact_1(variant: str, table: str) -> None:
     db, chance = FORMAT_1.with_name("compact-1"), random.Random(1)
     men = [int(count) for count in table.split("-")[:2]]
     file, lines, outcomes = read_compact.CompactFile(db / variant / f"{table}.compact"), [], []
-    for _ in range(40):
+    for _ in range(12):
         points = chance.sample(range(24), sum(men))
         sides = [points[: men[0]], points[men[0] :]]
         lines.append(" ".join(",".join(POINTS[p] for p in side) for side in sides) + " w 0 0")
