@@ -237,6 +237,22 @@ fn lasker_keeps_every_placing_table() {
 }
 
 #[test]
+fn tables_of_unusual_hands_are_kept_where_no_search_crosses_them() {
+    let (options, db, mut random) = (
+        "--men 4 --table 3-1-0-2 --distance capture",
+        scratch(),
+        Random::new(6),
+    );
+    let tables = generated(options);
+    pack(&tables, "--men 4", db.path()).ok();
+    let rules = Rules::NINE.with_men(4).unwrap();
+    let (compact, source) = (open(db.path(), rules), open(&tables, rules));
+    for _ in 0..50 {
+        assert_agrees(&compact, &source, &random.position(rules, [3, 1], [0, 2]));
+    }
+}
+
+#[test]
 fn endgames_alone_play_the_whole_game_with_a_warning() {
     let (game, db) = ("--variant nine --men 3", scratch());
     let whole = generated(&format!("{game} --all"));

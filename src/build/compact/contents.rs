@@ -36,7 +36,11 @@ impl CompactContents {
                 reached.extend(table.successors(set));
             }
         }
-        let is_searched = |table: &TableId| !set.moves_while_placing() && table.mover_hand > 0;
+        let is_searched = |table: &TableId| {
+            !set.moves_while_placing()
+                && table.mover_hand > 0
+                && table.after_all_placements().is_some()
+        };
         let (placing, moving): (Vec<TableId>, Vec<TableId>) =
             needed.into_iter().partition(is_searched);
         let mut without_distances = Vec::new();
