@@ -50,6 +50,9 @@ pub mod index;
 pub mod play;
 #[doc(hidden)]
 pub mod probe;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod proof;
 #[cfg(any(feature = "explorer", feature = "study"))]
 #[doc(hidden)]
 pub mod record;

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 # What each folder of src/ may use, besides itself and the files at the top.
-LIBRARY = "game index store probe play record solve verify build study"
+LIBRARY = "game index store probe play record solve verify proof build study"
 ROOMS = {
     "game": "",
     "index": "game",
@@ -22,6 +22,7 @@ ROOMS = {
     "record": "game",
     "solve": "game index",
     "verify": "game index store",
+    "proof": "game index store probe",
     "build": "game index store probe solve verify",
     "study": "game index store probe play record",
     "engine": LIBRARY,

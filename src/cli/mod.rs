@@ -19,6 +19,7 @@ mod perft;
 mod plan;
 pub mod probe;
 mod prober;
+mod prove;
 mod rule_args;
 mod searching;
 pub mod selection;
@@ -70,6 +71,8 @@ subcommands! {
     Book => book,
     /// Check tables: checksums, hashes, and each value against its successors
     Verify => verify,
+    /// Write a winning strategy that check-proof can check without tables
+    Prove => prove,
     /// Count the move sequences of a given length
     Perft => perft,
     /// Show where the games of a record were won and lost

@@ -156,6 +156,12 @@ impl Tablebase {
         })
     }
 
+    /// Whether a table is there with this kind of distance.
+    #[cfg(feature = "cli")]
+    pub(crate) fn knows(&self, table: TableId, kind: Distance) -> Result<bool> {
+        self.pages().shelf.knows(table, kind)
+    }
+
     /// The names of the tables that are in the database now or in a book, such as `5-4-0-0`.
     pub fn tables(&self) -> Result<Vec<String>> {
         let tables = self.pages().shelf.tables()?;

@@ -12,6 +12,7 @@ mod settings;
 mod spelling;
 mod split;
 mod token;
+mod tree;
 mod variant;
 mod words;
 mod write;
@@ -20,6 +21,7 @@ pub use encoding::{ENCODING_BYTES, encoding_of};
 pub use game::{Game, Note, Ply};
 pub use split::{MAX_GAME_TOKENS, MAX_NESTING};
 pub(super) use token::GLYPHS;
+pub use tree::Branch;
 pub use variant::rules_named;
 
 use encoding_rs::{Encoding, UTF_8};

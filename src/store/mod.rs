@@ -32,4 +32,4 @@ pub use page::{Distances, Outcomes, PAGE_SLOTS, page_count, page_hash, page_slot
 pub use source::{ByteSource, Storage};
 pub use table::Table;
 #[cfg(feature = "generate")]
-pub use write::{Compression, Compressor, FileWriter, StagedFile};
+pub use write::{Compression, Compressor, FileWriter, StagedFile, sync_folder_of};

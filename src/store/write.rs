@@ -144,7 +144,7 @@ impl StagedFile {
 }
 
 /// Until its folder is synced, a power cut can take a file's new name away.
-fn sync_folder_of(file: &Path) -> io::Result<()> {
+pub fn sync_folder_of(file: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
     let folder = file.parent().filter(|folder| *folder != Path::new(""));
     match File::open(folder.unwrap_or(Path::new("."))).and_then(|folder| folder.sync_all()) {

@@ -34,10 +34,13 @@ mod no_return;
 mod placing_search;
 mod plain_solver;
 mod probe_command;
+mod proofs;
+mod proofs_forged;
 #[path = "../../benches/support/random.rs"]
 mod random;
 mod records;
 mod records_as_typed;
+mod repertoire;
 mod rivals;
 mod serve_answers;
 mod serve_client;

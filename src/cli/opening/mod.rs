@@ -1,6 +1,7 @@
 //! `mlyn opening`: the position after some moves from the start, for people.
 
 mod line;
+mod repertoire;
 mod tree;
 
 use super::context::Context;
@@ -31,6 +32,10 @@ pub struct Args {
     /// Print the --tree as CSV
     #[arg(long, requires = "tree")]
     csv: bool,
+    /// Print the winner's one move against each defence for N more plies, 1 to 60, as a record
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
+    #[arg(conflicts_with_all = ["tree", "no_moves"])]
+    repertoire: Option<u8>,
     /// Answer from the tables only, never from an opening book
     #[arg(long)]
     no_book: bool,
@@ -45,6 +50,11 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     if args.csv && context.json {
         return Err(Error::Input("give --csv or --json, not both".into()).into());
     }
+    if args.repertoire.is_some() && context.json {
+        return Err(
+            Error::Input("--repertoire prints a game record; leave out --json".into()).into(),
+        );
+    }
     context.warn_of_notation(&args.moves);
     let (position, played) = replay(&args.moves, context)?;
     let reading = Reading {
@@ -56,6 +66,9 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     if let Some(plies) = args.tree {
         let tree = tree::Tree::grow(position, played, plies)?;
         return tree.print(&prober, context, args.csv, out);
+    }
+    if let Some(plies) = args.repertoire {
+        return repertoire::print(position, played, plies, &prober, out);
     }
     let report = prober.report(&position)?;
     if context.json || args.no_moves || position.game_over().is_some() {

@@ -94,6 +94,19 @@ fn features(board: Board, men: u32, empty: u32, enemy: u32) -> [i16; FEATURES] {
     ]
 }
 
+/// How good a board looks for the side that has just placed one of `men`.
+#[cfg(feature = "cli")]
+pub fn promise_of_placement(board: Board, men: u32, enemy: u32) -> i32 {
+    evaluate(
+        board,
+        Node {
+            mover: enemy,
+            other: men,
+            hands: [0; 2],
+        },
+    )
+}
+
 /// How good a position looks for the side that has just moved.
 #[inline]
 fn evaluate(board: Board, after: Node) -> i32 {

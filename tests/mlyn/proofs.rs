@@ -1,0 +1,387 @@
+//! `prove` and `check-proof` on true claims, against a replay with mlyn's own rules.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+use check_proof::{Figures, Verdict};
+use mlyn::proof::{prove, winner_of};
+use mlyn::{Move, Outcome, Point, Position, Rules, Side, Tablebase, TablebaseOptions};
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Random;
+
+use crate::common::{copy_of_small_db, mlyn, position, scratch, small_db, small_tablebase};
+use crate::solved::{CLOCKED_5_5, CLOCKED_HANDICAP, CLOCKED_LASKER, QUIET_5_4, Solved, TEN_PLIES};
+
+pub fn proof_of(tablebase: &Tablebase, start: &Position) -> Vec<u8> {
+    let winner = winner_of(tablebase, start).unwrap();
+    prove(tablebase, start, winner, u64::MAX, &mut |_| {})
+        .unwrap()
+        .bytes
+}
+
+/// The checker's verdict, once a depth-first replay of its list has given the same figures.
+fn checked(file: &[u8], start: &Position) -> (Verdict, String) {
+    let mut list = Vec::new();
+    let verdict = check_proof::check(file, Some(&mut list))
+        .unwrap_or_else(|fault| panic!("{start}: {fault}"));
+    let (list, start) = (String::from_utf8(list).unwrap(), start.without_idle_bans());
+    assert_eq!(verdict.position, start.to_string());
+    let mut replay = Replay {
+        winner: if verdict.winner == "White" {
+            Side::White
+        } else {
+            Side::Black
+        },
+        strategy: HashMap::new(),
+        plies_left: HashMap::new(),
+        figures: Figures::default(),
+    };
+    for line in list.lines() {
+        let (before, mv) = line.split_once('\t').unwrap();
+        let before = position(start.rules(), before);
+        let after = before.play(mv.parse().unwrap()).unwrap();
+        assert!(
+            replay
+                .strategy
+                .insert(before.canonical(), (after, false))
+                .is_none(),
+            "{line}"
+        );
+    }
+    replay.figures.longest_game = replay.plies(start, start.count().into());
+    assert!(replay.strategy.values().all(|&(_, is_used)| is_used));
+    replay.figures.positions = replay.strategy.len() as u64;
+    assert_eq!(verdict.figures, replay.figures, "{start}");
+    (verdict, list)
+}
+
+struct Replay {
+    winner: Side,
+    /// The position that each of the winner's leads to, and whether it was met.
+    strategy: HashMap<Position, (Position, bool)>,
+    plies_left: HashMap<(Position, u32), u32>,
+    figures: Figures,
+}
+
+impl Replay {
+    /// The most plies to the end. Each count is a position of its own here, unlike in the checker.
+    fn plies(&mut self, at: Position, count: u32) -> u32 {
+        assert!(count < 300, "a cycle at {at}");
+        let at = at.with_count(count as u16).canonical();
+        if let Some(&plies) = self.plies_left.get(&(at, count)) {
+            return plies;
+        }
+        let totals = Side::BOTH.map(|side| at.total_men(side));
+        let at_three = if totals.contains(&3) { count } else { 0 };
+        let figures = &mut self.figures;
+        figures.longest_quiet_run = figures.longest_quiet_run.max(count);
+        figures.longest_quiet_run_at_three = figures.longest_quiet_run_at_three.max(at_three);
+        if let Some(end) = at.game_over() {
+            assert_eq!(
+                (at.turn(), end.outcome()),
+                (!self.winner, Outcome::Loss),
+                "{at}"
+            );
+            return 0;
+        }
+        let next: Vec<Position> = if at.turn() == self.winner {
+            let (after, is_used) = self.strategy.get_mut(&at.with_count(0)).unwrap();
+            *is_used = true;
+            vec![*after]
+        } else {
+            at.legal_moves().map(|mv| at.play_unchecked(mv)).collect()
+        };
+        let stock = |at: &Position| Side::BOTH.map(|side| (at.hand(side), at.total_men(side)));
+        let rest = |next: Position| {
+            self.plies(
+                next,
+                if stock(&next) == stock(&at) {
+                    count + 1
+                } else {
+                    0
+                },
+            )
+        };
+        let plies = 1 + next.into_iter().map(rest).max().unwrap();
+        self.plies_left.insert((at, count), plies);
+        plies
+    }
+}
+
+/// A position with these men on the board and in hand, and either side to move.
+fn scattered(random: &mut Random, rules: Rules, men: [usize; 2], hands: [u8; 2]) -> Position {
+    let mut points: Vec<u32> = Point::all().map(Point::mask).collect();
+    points.shuffle(random);
+    let mover = Side::BOTH[random.random_range(0..2)];
+    (Position::builder(rules).turn(mover))
+        .men(mover, points[..men[0]].iter().sum())
+        .men(!mover, points[12..][..men[1]].iter().sum())
+        .hand(mover, hands[0])
+        .hand(!mover, hands[1])
+        .build()
+        .unwrap()
+}
+
+/// Proves and checks the first `count` decided positions that `next` gives.
+fn prove_some(
+    tablebase: &Tablebase,
+    count: usize,
+    mut next: impl FnMut(&mut Random) -> Option<Position>,
+) -> Vec<Verdict> {
+    let mut random = Random::seed_from_u64(14);
+    let positions = std::iter::repeat_with(|| next(&mut random))
+        .take(3_000_000)
+        .flatten();
+    let prove = |start: Position| {
+        let winner = winner_of(tablebase, &start).ok()?;
+        let (verdict, _) = checked(&proof_of(tablebase, &start), &start);
+        assert_eq!(verdict.winner, winner.to_string());
+        Some(verdict)
+    };
+    let verdicts: Vec<_> = positions.filter_map(prove).take(count).collect();
+    assert_eq!(verdicts.len(), count);
+    verdicts
+}
+
+#[test]
+fn wins_hold_up_to_the_last_count_that_the_clocks_allow() {
+    for (solved, men) in [
+        (TEN_PLIES, [3, 4]),
+        (CLOCKED_5_5, [5, 4]),
+        (CLOCKED_5_5, [4, 5]),
+    ] {
+        let tablebase = solved.tablebase();
+        let verdicts = prove_some(&tablebase, 6, |random| {
+            let fresh = scattered(random, solved.rules(), men, [0, 0]);
+            let quiet = tablebase
+                .probe(&fresh)
+                .unwrap()
+                .quiet()
+                .filter(|&quiet| quiet > 1)?;
+            Some(fresh.with_count(u16::from(fresh.clock_limit()?) - 1 - quiet))
+        });
+        let limit = solved
+            .rules()
+            .rule_set()
+            .clock_limit(men.map(|men| men as u8));
+        let is_tight =
+            |verdict: &Verdict| verdict.figures.longest_quiet_run + 1 >= limit.unwrap().into();
+        assert!(verdicts.iter().all(is_tight));
+    }
+}
+
+#[test]
+fn wins_hold_from_bans_and_pending_captures() {
+    for solved in [QUIET_5_4, CLOCKED_5_5] {
+        let (tablebase, rules) = (solved.tablebase(), solved.rules());
+        let after_a_shuttle = |random: &mut Random| {
+            let before = scattered(random, rules, [5, 5], [0, 0]);
+            let mv = before
+                .legal_moves()
+                .find(|&mv| before.play_unchecked(mv).has_ban())?;
+            let played = if random.random() {
+                mv
+            } else {
+                mv.without_capture()?
+            };
+            before.play_action(played, Default::default()).ok()
+        };
+        let verdicts = prove_some(&tablebase, 8, after_a_shuttle);
+        assert!(
+            verdicts
+                .iter()
+                .all(|verdict| verdict.position.contains('-'))
+        );
+        assert!(
+            verdicts
+                .iter()
+                .any(|verdict| verdict.position.ends_with('x'))
+        );
+    }
+}
+
+#[test]
+fn wins_hold_while_men_are_in_hand() {
+    let cases: [(Solved, _, _); 3] = [
+        (CLOCKED_LASKER, [2, 2], [1, 1]),
+        (CLOCKED_HANDICAP, [3, 1], [0, 2]),
+        (CLOCKED_5_5, [2, 2], [2, 2]),
+    ];
+    for (solved, men, hands) in cases {
+        prove_some(&solved.tablebase(), 6, |random| {
+            Some(scattered(random, solved.rules(), men, hands))
+        });
+    }
+}
+
+#[test]
+fn depths_prove_long_wins_and_blockades() {
+    for variant in ["nine", "nine-no-flying", "lasker"] {
+        let (tablebase, rules) = (small_tablebase(variant), variant.parse().unwrap());
+        prove_some(&tablebase, 3, |random| {
+            let start = scattered(random, rules, [4, 3], [0, 0]);
+            (tablebase.probe(&start).unwrap().plies()? > 4).then_some(start)
+        });
+    }
+}
+
+#[test]
+fn outcomes_alone_are_enough() {
+    let bare = TEN_PLIES.copy(|_, extension| extension == "wdl");
+    let tablebase = TablebaseOptions::new()
+        .open(bare.path(), TEN_PLIES.rules())
+        .unwrap();
+    let full = TEN_PLIES.tablebase();
+    prove_some(&tablebase, 4, |random| {
+        let start = scattered(random, TEN_PLIES.rules(), [4, 4], [0, 0]);
+        (3..7)
+            .contains(&full.probe(&start).unwrap().quiet()?)
+            .then_some(start)
+    });
+}
+
+/// The file that `mlyn prove OPTIONS` writes.
+fn written(db: &Path, options: &str) -> Vec<u8> {
+    let folder = scratch();
+    let out = folder.path().join("out.proof");
+    let args = ["prove", "--out", out.to_str().unwrap()]
+        .into_iter()
+        .chain(options.split(' '));
+    mlyn(db, &args.collect::<Vec<_>>()).ok();
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    fs::read(out).unwrap()
+}
+
+#[test]
+fn black_wins_from_the_empty_board_with_the_same_bytes_each_time() {
+    let (db, options) = (
+        small_db("nine-no-flying"),
+        "--variant nine-no-flying --men 4",
+    );
+    let file = written(&db, &format!("{options} --threads 1"));
+    let (verdict, _) = checked(
+        &file,
+        &Position::start(Rules::NINE_NO_FLYING.with_men(4).unwrap()),
+    );
+    assert_eq!(verdict.winner, "Black");
+    assert!(verdict.figures.longest_game >= 22);
+    assert!(file == written(&db, &format!("{options} --threads 3 --memory 200M")));
+}
+
+#[test]
+fn the_endgames_alone_prove_the_empty_board() {
+    let endgames = copy_of_small_db("twelve", |name| name.contains("-0-0."));
+    let file = written(endgames.path(), "--variant twelve --men 3");
+    let (verdict, list) = checked(&file, &Position::start(Rules::TWELVE.with_men(3).unwrap()));
+    assert_eq!(verdict.winner, "White");
+    assert!(list.starts_with("- - w 3 3\t"));
+}
+
+#[test]
+fn a_refusal_writes_nothing_and_loses_nothing() {
+    let (folder, db) = (scratch(), small_db("nine"));
+    let path = folder.path().join("kept");
+    let out = path.to_str().unwrap();
+    let won = "a1,d1,g4 b2,c3,d3 w";
+    fs::write(&path, "my notes").unwrap();
+    mlyn(&db, &["prove", won, "--out", out]).fails(2, &["is not a proof"]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), "my notes");
+
+    fs::write(&path, "").unwrap();
+    let answer = mlyn(&db, &["prove", won, "--out", out, "--json"])
+        .ok()
+        .json();
+    assert_eq!(
+        (&answer["winner"], &answer["positions"]),
+        (&"white".into(), &1.into())
+    );
+    let earlier = fs::read(&path).unwrap();
+    mlyn(&db, &["prove", "--men", "4", "--out", out]).fails(2, &["draw"]);
+    mlyn(&db, &["prove", "a1,d1,g4,a7,b4 b2,c3,d3 w", "--out", out]).fails(3, &["mlyn generate"]);
+    mlyn(
+        &db,
+        &["prove", "--men", "3", "--memory", "100K", "--out", out],
+    )
+    .fails(1, &["raise --memory"]);
+    mlyn(
+        &db,
+        &["prove", won, "--out", folder.path().to_str().unwrap()],
+    )
+    .fails(2, &["not a plain file"]);
+    mlyn(&db, &["prove", won, "--out", &format!("{out}s/x")]).fails(1, &["kepts"]);
+    assert_eq!(fs::read(&path).unwrap(), earlier);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[path = "../../tools/check-proof/src/rules.rs"]
+#[allow(dead_code, reason = "only the moves are compared")]
+#[rustfmt::skip]
+mod checker;
+
+/// Crowded boards and Sanmill's bans need tables too large to prove from here.
+#[test]
+fn the_checker_and_mlyn_play_the_same_game() {
+    let sanmill = Rules::MORABARABA
+        .with_setting("no-return", "sanmill")
+        .unwrap();
+    let (mut random, mut moves, mut bans) = (Random::seed_from_u64(14), Vec::new(), 0);
+    for rules in Rules::variants()
+        .map(|(_, rules)| rules)
+        .chain([sanmill; 3])
+    {
+        let theirs = checker::Rules::new(rules.rule_set().code() as u8, rules.men(), [0, 0]);
+        let mask = |point: Option<Point>| point.map_or(0, Point::mask);
+        let parts = |at: &Position| {
+            let ban = |ban: Move| theirs.slide_number(mask(ban.from()), mask(ban.to()));
+            let sides = Side::BOTH;
+            (
+                sides.map(|side| at.men(side)),
+                sides.map(|side| at.hand(side)),
+                sides.map(|side| at.ban(side).map_or(0, ban)),
+            )
+        };
+        for _ in 0..150 {
+            let mut at = Position::start(rules);
+            for _ in 0..100 {
+                let (men, hands, banned) = parts(&at);
+                let their_at = checker::Position {
+                    men,
+                    hands,
+                    bans: banned,
+                    turn: at.turn() as usize,
+                    pending: false,
+                };
+                theirs.list_moves(&their_at, &mut moves);
+                assert_eq!(moves.len(), at.legal_moves().count(), "{at}");
+                for (mv, &their_move) in at.legal_moves().zip(&moves) {
+                    let after = theirs.play(&their_at, their_move);
+                    assert_eq!(
+                        (after.men, after.hands, after.bans),
+                        parts(&at.play_unchecked(mv)),
+                        "{at}: {mv}"
+                    );
+                }
+                bans += usize::from(at.has_ban());
+                // Both sides build mills, so that bans arise and at times every man is in a mill.
+                let next = at.legal_moves().map(|mv| at.play_unchecked(mv));
+                let worth = |next: &Position| {
+                    let men = next.men(at.turn());
+                    (
+                        next.has_ban(),
+                        rules.board().in_mills(men).count_ones() + random.random_range(0..6),
+                    )
+                };
+                let Some(next) = next.max_by_key(worth) else {
+                    break;
+                };
+                at = next;
+                if at.game_over().is_some() {
+                    break;
+                }
+            }
+        }
+    }
+    assert!(bans > 500, "{bans}");
+}
