@@ -156,6 +156,8 @@ export class Library {
     const ends = await Promise.allSettled(Array.from({ length: DOWNLOADS_AT_ONCE }, work));
     for (const end of ends) if (end.status === "rejected") throw end.reason;
     signal?.throwIfAborted();
+    // After a refresh meanwhile, others would stand in their place and know nothing of the download.
+    for (const file of files) this.#files.set(file.url.href, file);
     const { keep } = this.#means;
     for (const mark of new Set(files.map(({ url }) => downloadMark(url)))) await keep.put(mark, true);
     await keep.put(this.#gameKey(game), files.map(({ url }) => url.href));
