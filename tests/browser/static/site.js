@@ -98,7 +98,8 @@ describe("the site", () => {
     // A change of mind, and then a double click, whose second half falls on Cancel.
     host.waitsFor = () => new Promise(() => {});
     await ui.click("#download");
-    await ui.click("#offline-cancel");
+    await ui.page.click("#offline-cancel");
+    await ui.page.waitForSelector("#download");
     host.waitsFor = () => null;
     await ui.reload();
     await ui.page.locator("#download").scrollIntoViewIfNeeded();
