@@ -95,6 +95,14 @@ impl Context {
         Ok(db)
     }
 
+    /// Whether the database is compact, and so makes progress without files of distances.
+    pub fn is_compact(&self, rules: Rules) -> bool {
+        let tables = self
+            .db()
+            .and_then(|db| Folder::new(&db, rules.rule_set()).compact_tables());
+        tables.is_ok_and(|tables| !tables.is_empty())
+    }
+
     /// Reads a position from one argument, or from several if it was typed without quotes.
     pub fn position(&self, words: &[String]) -> Result<Position> {
         self.warn_of_notation(words);

@@ -162,6 +162,13 @@ impl Tablebase {
         self.pages().shelf.knows(table, kind)
     }
 
+    /// Whether a position's table is compact, so that its moves make progress without distances.
+    #[cfg(any(feature = "cli", feature = "explorer"))]
+    pub(crate) fn is_compact(&self, position: &Position) -> bool {
+        table_to_read(position)
+            .is_some_and(|table| self.pages().shelf.is_compact(table).unwrap_or(false))
+    }
+
     /// The names of the tables that are in the database now or in a book, such as `5-4-0-0`.
     pub fn tables(&self) -> Result<Vec<String>> {
         let tables = self.pages().shelf.tables()?;

@@ -318,6 +318,16 @@ fn commands_read_it_or_say_why_not() {
             .stdout
             .contains("Black")
     );
+    let won = run(
+        &PACKED,
+        &format!("probe {GAME} --no-moves a1,d1,g4 b2,c3,d3 w"),
+    )
+    .ok()
+    .stdout;
+    assert!(
+        won.contains("White wins") && !won.contains("need not make progress"),
+        "{won}"
+    );
     let book = format!(
         "book --out {}",
         scratch().path().join("four.book").display()

@@ -171,7 +171,8 @@ impl<'a> Report<'a> {
         // A placement makes progress by itself.
         if plies.any(|(ply, v)| {
             v.before.is_some_and(is_bare) && ply.before.legal_moves().any(Move::is_quiet)
-        }) {
+        }) && !self.context.is_compact(self.game.plies[0].before.rules())
+        {
             writeln!(
                 out,
                 "A file of distances is missing, so a winning move need not make progress."

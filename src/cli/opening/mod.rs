@@ -75,7 +75,7 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         return report.print(context, out);
     }
     let notation = context.notation;
-    report.print_summary(&valued_board(&report, notation), notation, out)?;
+    report.print_summary(&valued_board(&report, notation), context, out)?;
     report.print_moves(symmetric_groups(&report, notation), out)?;
     out.flush()?;
     let main = main_line(&report, &prober);

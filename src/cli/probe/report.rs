@@ -16,7 +16,7 @@ impl Report {
         if context.json {
             return out.json(&self.json(notation));
         }
-        self.print_summary(&self.position.diagram(notation), notation, out)?;
+        self.print_summary(&self.position.diagram(notation), context, out)?;
         let row = |&(mv, value): &(Move, Value)| vec![notation.format_move(mv), value.to_string()];
         let mut rows: Vec<_> = self.moves.iter().flatten().map(row).collect();
         for (row, share) in rows.iter_mut().zip(&self.shares) {
@@ -41,7 +41,8 @@ impl Report {
     }
 
     /// Prints the game, a drawing of the board, the position as text, and its value.
-    pub fn print_summary(&self, board: &str, notation: Notation, out: &mut Output) -> Done {
+    pub fn print_summary(&self, board: &str, context: &Context, out: &mut Output) -> Done {
+        let notation = context.notation;
         let position = &self.position;
         let rules = position.rules();
         writeln!(out, "{rules}  [{}]\n\n{board}", rules.options())?;
@@ -62,7 +63,9 @@ impl Report {
             value.outcome() != Outcome::Draw && value.plies().or(value.quiet()).is_none()
         };
         let mut moves = self.moves.iter().flatten();
-        if lacks_depth(self.value) || moves.any(|&(_, value)| lacks_depth(value)) {
+        if (lacks_depth(self.value) || moves.any(|&(_, value)| lacks_depth(value)))
+            && !context.is_compact(position.rules())
+        {
             writeln!(out, "{NO_DEPTH}")?;
         }
         Ok(())

@@ -205,6 +205,7 @@ fn remark(tablebase: &Tablebase, position: &Position, value: Value) -> Option<St
         None if position.hand(position.turn()) > 0 && !position.rules().moves_while_placing() => {
             None
         }
+        None if tablebase.is_compact(position) => None,
         None => Some("No distances are on disk, so a winning move need not make progress.".into()),
     }
 }
