@@ -6,11 +6,12 @@ use zerocopy::{FromBytes, IntoBytes};
 
 use super::notebook::{Notebook, fingerprint};
 use super::sample::has_bans;
+use super::scope::{CheckedValues, Method, Scope, Watch};
 use super::stream::{
-    Allowance, FIELDS, Findings, Footprint, Inherited, Measure, Pass, Spares, ban_sources,
+    FIELDS, Findings, Footprint, Inherited, Measure, Ration, Spares, StreamPass, ban_sources,
     slots_with_shuttles,
 };
-use super::values::{CheckedValues, Method, Scope, TableCheck, Watch};
+use super::values::TableCheck;
 use crate::index::{Stats, TableId};
 use crate::store::Folder;
 use crate::{Distance, Error, Result};
@@ -135,7 +136,7 @@ impl Checker {
         }
         for kind in check.unprovable() {
             let (tables, measure) = (&[table], Measure::Of(kind));
-            let pass = Pass {
+            let pass = StreamPass {
                 folder,
                 tables,
                 measure,
@@ -229,15 +230,15 @@ impl Checker {
         let findings = self
             .prepare(folder, table, kind, &footprint, watch)
             .and_then(|prepared| {
-                let (threads, allowance, below) = prepared;
-                let pass = Pass {
+                let (threads, ration, below) = prepared;
+                let pass = StreamPass {
                     folder,
                     tables,
                     measure,
                     threads,
                     watch,
                 };
-                pass.run(below, compare, &mut self.spares, &allowance)
+                pass.run(below, compare, &mut self.spares, &ration)
             });
         if let Err(Error::Limit(_)) = findings {
             self.too_large.insert((table, kind));
@@ -263,7 +264,7 @@ impl Checker {
         kind: Distance,
         footprint: &Footprint,
         watch: Watch,
-    ) -> Result<(usize, Allowance, Inherited)> {
+    ) -> Result<(usize, Ration, Inherited)> {
         let sources = ban_sources(folder.rules(), table);
         // A list that turns out to be damaged is forgotten, and made again in the next round.
         for _ in 0..=sources.len() {
@@ -281,15 +282,15 @@ impl Checker {
                     })?;
                 }
             }
-            let (threads, allowance) = self.share_out(footprint);
+            let (threads, ration) = self.share_out(footprint);
             if let (Some(after_quiet), Some(after_capture), Some(after_shuttle)) = (
-                self.load(&keys[0], &allowance)?,
-                self.load(&keys[1], &allowance)?,
-                self.load(&keys[2], &allowance)?,
+                self.load(&keys[0], &ration)?,
+                self.load(&keys[1], &ration)?,
+                self.load(&keys[2], &ration)?,
             ) {
                 return Ok((
                     threads,
-                    allowance,
+                    ration,
                     Inherited {
                         after_quiet,
                         after_capture,
@@ -306,17 +307,17 @@ impl Checker {
     fn load<T: FromBytes + IntoBytes>(
         &mut self,
         key: &Option<String>,
-        allowance: &Allowance,
+        ration: &Ration,
     ) -> Result<Option<Vec<T>>> {
         let Some(key) = key else {
             return Ok(Some(Vec::new()));
         };
-        allowance.take::<T>(self.notebook.get(key).map_or(0, |[_, len]| len as usize))?;
+        ration.take::<T>(self.notebook.get(key).map_or(0, |[_, len]| len as usize))?;
         Ok(self.notebook.load(key))
     }
 
     /// How many threads fit, and what they leave. Spare memory is given up unless it is plentiful.
-    fn share_out(&mut self, footprint: &Footprint) -> (usize, Allowance) {
+    fn share_out(&mut self, footprint: &Footprint) -> (usize, Ration) {
         let kept = |spares: &Spares| -> u64 {
             let each = spares.iter().zip(footprint.tables);
             each.map(|(spare, needed)| spare.size().max(needed) as u64)
@@ -335,7 +336,7 @@ impl Checker {
         let threads = (2..=most).rfind(fits).unwrap_or(1);
         (
             threads,
-            Allowance::new(left.saturating_sub(footprint.working(threads))),
+            Ration::new(left.saturating_sub(footprint.working(threads))),
         )
     }
 }

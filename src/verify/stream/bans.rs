@@ -9,8 +9,8 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::armies::{FreePoints, least_image, sort_key, squads};
-use super::exceptions::{Allowance, Banned, BothBanned, Inherited, SpoiltShuttle, records_of};
-use super::grade::{LOST, Measure, Ply, WON, settled};
+use super::exceptions::{Banned, BothBanned, Inherited, Ration, SpoiltShuttle, records_of};
+use super::grade::{Backup, LOST, Measure, WON, settled};
 use super::slides::{NO_SLIDE, Slide, Slides, each_man};
 use super::unfolded::Unfolded;
 use crate::game::RuleSet;
@@ -42,8 +42,8 @@ pub struct Shuttles<'a> {
     /// The table that the captures lead to, with the replying army fixed.
     replying: &'a Unfolded<'a>,
     flies: bool,
-    quiet: Ply,
-    capture: Ply,
+    quiet: Backup,
+    capture: Backup,
     /// Whether distances matter across a capture.
     is_deep: bool,
 }
@@ -74,7 +74,7 @@ impl<'a> Shuttles<'a> {
     pub fn value(
         &self,
         men: u8,
-        allowance: &Allowance,
+        ration: &Ration,
         carry_on: &(dyn Fn() -> Result<()> + Sync),
     ) -> Result<(Vec<SpoiltShuttle>, Vec<BothBanned>)> {
         let (spoilt, both) = (Mutex::default(), Mutex::default());
@@ -94,8 +94,8 @@ impl<'a> Shuttles<'a> {
                         }
                     }
                 }
-                allowance.collect(&mut work.spoilt, &spoilt)?;
-                allowance.collect(&mut work.both, &both)?;
+                ration.collect(&mut work.spoilt, &spoilt)?;
+                ration.collect(&mut work.both, &both)?;
                 carry_on()?;
             }
             Ok::<_, crate::Error>(())

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::armies::SQUEEZE;
+use super::decode::FarSlot;
 use super::grade::{FAR, Measure};
 use crate::Outcome;
 use crate::game::board::{Board, points};
@@ -18,8 +19,7 @@ pub struct Census {
     /// By byte, the positions and the pairs of a position and another symmetry that keeps it. By
     /// Burnside's lemma that is 16 times the classes.
     kept: [u64; 256],
-    /// The slots whose distance a grade cannot hold, with their outcomes and stored bytes.
-    pub far: Vec<(u64, Outcome, u8)>,
+    pub far: Vec<FarSlot>,
     /// A slot that differs from another slot of the same position.
     pub torn: Option<u64>,
 }

@@ -78,11 +78,11 @@ pub struct Inherited {
 }
 
 /// The memory that is left for records, whose number no one knows beforehand.
-pub struct Allowance(AtomicU64);
+pub struct Ration(AtomicU64);
 
-impl Allowance {
-    pub fn new(bytes: u64) -> Allowance {
-        Allowance(bytes.into())
+impl Ration {
+    pub fn new(bytes: u64) -> Ration {
+        Ration(bytes.into())
     }
 
     /// Takes the bytes of so many records, or fails with [`Error::Limit`].

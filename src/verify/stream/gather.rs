@@ -1,7 +1,7 @@
-//! Reading rows: for each fixed army of a squad, the values with every army that can face it.
+//! Unfolding rows: for each fixed army of a squad, the values with every army that can face it.
 
 use super::armies::{FreePoints, SQUEEZE, choose, place_after, thirds};
-use super::grade::{LANES, Lanes, Order};
+use super::grade::{Comparison, LANES, Lanes};
 use super::unfolded::{Tile, Unfolded, places};
 use crate::game::board::{Board, points};
 use crate::index::symmetry::TURNS;
@@ -138,7 +138,7 @@ impl<'a> Squad<'a> {
 
     /// Gives the `wanted` lanes of each army of a row the worst value that taking one of the fixed
     /// men leads to in `table`. Most captures win, so a lane is dropped once it cannot get worse.
-    pub fn read_captures<O: Order>(
+    pub fn read_captures<O: Comparison>(
         &self,
         board: Board,
         table: &Unfolded,
@@ -184,7 +184,7 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     #[inline]
-    fn cells(&self, table: &Unfolded, stretch: &'a Stretch) -> Cells<'a> {
+    fn cells(&self, table: &Unfolded, stretch: &'a Stretch) -> TileCells<'a> {
         let [outer, inner] = self.sides;
         let counts = [
             (outer.men, stretch.counts[0]),
@@ -197,7 +197,7 @@ impl<'a> View<'a> {
         for (army, (&outer, &inner)) in armies.iter_mut().zip(outer.iter().zip(inner)) {
             *army += u32::from(outer) * steps[0][0] + u32::from(inner) * steps[1][0];
         }
-        Cells {
+        TileCells {
             stretch,
             armies,
             facing,
@@ -207,7 +207,7 @@ impl<'a> View<'a> {
 }
 
 /// Where the values of a stretch are.
-struct Cells<'a> {
+struct TileCells<'a> {
     stretch: &'a Stretch,
     /// Each lane's first cell.
     armies: [u32; LANES],
@@ -215,7 +215,7 @@ struct Cells<'a> {
     steps: [u32; 2],
 }
 
-impl Cells<'_> {
+impl TileCells<'_> {
     /// For each set of outer men: its first place in the row, and each lane's steps to it.
     #[inline]
     fn outers(&self) -> impl Iterator<Item = (usize, &[u8; LANES])> {
@@ -240,7 +240,13 @@ impl Cells<'_> {
 
     /// Lowers the values that are wanted among `lanes` to those of the cells.
     #[inline]
-    fn lower<O: Order>(&self, table: &[u8], lanes: u32, wanted: &mut [u32], row: &mut [Lanes]) {
+    fn lower<O: Comparison>(
+        &self,
+        table: &[u8],
+        lanes: u32,
+        wanted: &mut [u32],
+        row: &mut [Lanes],
+    ) {
         for (start, outer) in self.outers() {
             let places = wanted[start..].iter_mut().zip(&mut row[start..]);
             for ((wanted, values), inner) in places.zip(self.inners()) {

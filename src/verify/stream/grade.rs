@@ -89,21 +89,21 @@ impl Measure {
     }
 
     /// What a placement or a capture does.
-    pub fn reset(self) -> Ply {
+    pub fn reset(self) -> Backup {
         match self {
-            Measure::Fields => Ply::Fields,
-            Measure::Of(Distance::End) => Ply::Counted {
+            Measure::Fields => Backup::Fields,
+            Measure::Of(Distance::End) => Backup::Counted {
                 to_win: 0,
                 limit: u8::MAX,
             },
-            _ => Ply::Reset,
+            _ => Backup::Reset,
         }
     }
 
     /// What a quiet move in `table` does.
-    pub fn quiet(self, rules: RuleSet, table: TableId) -> Ply {
+    pub fn quiet(self, rules: RuleSet, table: TableId) -> Backup {
         match self {
-            Measure::Of(Distance::Capture) => Ply::Counted {
+            Measure::Of(Distance::Capture) => Backup::Counted {
                 to_win: 1,
                 limit: rules.clock_limit(table.totals()).unwrap_or(u8::MAX),
             },
@@ -114,7 +114,7 @@ impl Measure {
 
 /// From the value of a position to that of a move into it.
 #[derive(Clone, Copy, Debug)]
-pub enum Ply {
+pub enum Backup {
     /// Each field's outcome is reversed.
     Fields,
     /// The outcome is reversed, at distance 0.
@@ -124,13 +124,13 @@ pub enum Ply {
     Counted { to_win: u8, limit: u8 },
 }
 
-impl Ply {
+impl Backup {
     #[inline]
     pub fn before(self, reply: u8) -> u8 {
         match self {
-            Ply::Fields => (!reply & LOW_BITS) << 1 | !reply >> 1 & LOW_BITS,
-            Ply::Reset => settled(reply).wrapping_neg(),
-            Ply::Counted { to_win, limit } => {
+            Backup::Fields => (!reply & LOW_BITS) << 1 | !reply >> 1 & LOW_BITS,
+            Backup::Reset => settled(reply).wrapping_neg(),
+            Backup::Counted { to_win, limit } => {
                 let (distance, wins) = match reply < DRAWN {
                     true => (reply.wrapping_sub(LOST).wrapping_add(to_win), true),
                     false => (reply.wrapping_neg(), false),
@@ -151,16 +151,16 @@ impl Ply {
         let [lost, drawn, far, low] = [LOST, DRAWN, FAR, LOW_BITS].map(Lanes::splat);
         let (row, zero) = (row.iter_mut(), Lanes::ZERO);
         match self {
-            Ply::Fields => row.for_each(|reply| {
+            Backup::Fields => row.for_each(|reply| {
                 let not_drawn = !*reply & low;
                 *reply = (not_drawn + not_drawn) | (!*reply >> 1u32 & low);
             }),
-            Ply::Reset => row.for_each(|reply| {
+            Backup::Reset => row.for_each(|reply| {
                 *reply = reply
                     .simd_eq(drawn)
                     .select(drawn, reply.simd_lt(drawn) | lost);
             }),
-            Ply::Counted { to_win, limit } => row.for_each(|reply| {
+            Backup::Counted { to_win, limit } => row.for_each(|reply| {
                 let wins = reply.simd_lt(drawn);
                 let distance = wins.select(*reply - lost + Lanes::splat(to_win), zero - *reply);
                 let grade = wins.select(!distance.min(far), lost + distance.min(far));
@@ -182,7 +182,7 @@ pub fn settled(grade: u8) -> u8 {
 }
 
 /// How the bytes of a [`Measure`] compare. 0 is no better than any, and 255 no worse.
-pub trait Order {
+pub trait Comparison {
     /// The value of having no move.
     const LOST: u8;
     fn better(a: Lanes, b: Lanes) -> Lanes;
@@ -192,7 +192,7 @@ pub trait Order {
 /// The order of grades.
 pub struct ByGrade;
 
-impl Order for ByGrade {
+impl Comparison for ByGrade {
     const LOST: u8 = LOST;
 
     #[inline]
@@ -209,7 +209,7 @@ impl Order for ByGrade {
 /// The order of each field.
 pub struct ByField;
 
-impl Order for ByField {
+impl Comparison for ByField {
     const LOST: u8 = 0;
 
     #[inline]
@@ -263,16 +263,16 @@ mod tests {
                 };
                 let moved = measure.quiet(rules.rule_set(), table).before(grade);
                 assert_eq!(measure.read(moved, 0), expected);
-                let reset = Ply::Reset.before(grade);
+                let reset = Backup::Reset.before(grade);
                 assert_eq!(Measure::Outcome.read(reset, 0), (-outcome, 0));
-                for ply in [
+                for backup in [
                     measure.quiet(rules.rule_set(), table),
-                    Ply::Reset,
-                    Ply::Fields,
+                    Backup::Reset,
+                    Backup::Fields,
                 ] {
                     let mut row = [Lanes::splat(grade)];
-                    ply.apply(&mut row);
-                    assert_eq!(row, [Lanes::splat(ply.before(grade))]);
+                    backup.apply(&mut row);
+                    assert_eq!(row, [Lanes::splat(backup.before(grade))]);
                 }
             }
         }

@@ -5,7 +5,9 @@
 
 use super::armies::{FreePoints, Places, SQUEEZE, sort_key, subsets, thirds};
 use super::exceptions::{Banned, SpoiltShuttle};
-use super::grade::{ByGrade, LOST, Lanes, Order, Ply, WON, each_lane, mask, non_zero, settled};
+use super::grade::{
+    Backup, ByGrade, Comparison, LOST, Lanes, WON, each_lane, mask, non_zero, settled,
+};
 use super::slides::{NO_SLIDE, Slide, Slides};
 use crate::game::board::{ALL, in_ring_mills, points};
 use crate::index::symmetry::image;
@@ -20,7 +22,6 @@ pub struct Landings<'a> {
 pub type Closers = [Lanes; 3];
 
 /// A spoilt shuttle within a squad.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Correction {
     /// The army after it, and the points it goes to and from, in the order that slides are tried.
     key: (u32, u32, u32),
@@ -29,7 +30,7 @@ struct Correction {
 }
 
 /// The board as the armies that face one squad see it.
-pub struct Ground<'a> {
+pub struct Terrain<'a> {
     slides: &'a Slides,
     armies: &'a [u32],
     pub free: Vec<FreePoints>,
@@ -39,8 +40,8 @@ pub struct Ground<'a> {
     points: Vec<(usize, Lanes)>,
 }
 
-impl<'a> Ground<'a> {
-    pub fn new(slides: &'a Slides, armies: &'a [u32]) -> Ground<'a> {
+impl<'a> Terrain<'a> {
+    pub fn new(slides: &'a Slides, armies: &'a [u32]) -> Terrain<'a> {
         let free: Vec<_> = armies
             .iter()
             .map(|&army| FreePoints::beside(army))
@@ -60,7 +61,7 @@ impl<'a> Ground<'a> {
         });
         let of_third = |third: usize| (0..free[0].counts[third]).map(move |nth| (third, nth));
         let points = [2, 0, 1].into_iter().flat_map(of_third);
-        Ground {
+        Terrain {
             slides,
             armies,
             points: points
@@ -120,7 +121,7 @@ impl<'a> Ground<'a> {
     }
 
     /// Raises `best` to the worth of each placement by an army of so many men.
-    pub fn place<O: Order>(&self, men: u32, after: &Landings, best: &mut [Lanes]) {
+    pub fn place<O: Comparison>(&self, men: u32, after: &Landings, best: &mut [Lanes]) {
         let places = Places::of_size(men);
         self.arrivals(men + 1, after, |army, to, is_quiet, [quiet, capture]| {
             let best = &mut best[places.of(army ^ 1 << to)];
@@ -155,7 +156,13 @@ impl<'a> Ground<'a> {
     }
 
     /// The same for each slide or flight.
-    pub fn slide<O: Order>(&self, men: u32, flies: bool, after: &Landings, best: &mut [Lanes]) {
+    pub fn slide<O: Comparison>(
+        &self,
+        men: u32,
+        flies: bool,
+        after: &Landings,
+        best: &mut [Lanes],
+    ) {
         let (places, approaches) = (Places::of_size(men), self.approaches(flies));
         self.arrivals(men, after, |army, to, is_quiet, [quiet, capture]| {
             let (origins, by_origin) = &approaches[to as usize];
@@ -241,11 +248,11 @@ impl<'a> Ground<'a> {
         men: u32,
         best: &mut [Lanes],
         closers: &[Closers],
-        quiet: Option<Ply>,
+        quiet: Option<Backup>,
         banned: &mut Vec<Banned>,
     ) {
         // The first grades at which either outcome changes: a clock splits the wins and the losses.
-        let seen = |grade| quiet.map(|ply| (settled(grade), settled(ply.before(grade))));
+        let seen = |grade| quiet.map(|backup| (settled(grade), settled(backup.before(grade))));
         let mut changes = (LOST..WON).filter(|&grade| seen(grade) != seen(grade + 1));
         let ends: [Lanes; 4] = std::array::from_fn(|_| Lanes::splat(changes.next().unwrap_or(WON)));
         for (army, (best, &[first, slide, second])) in

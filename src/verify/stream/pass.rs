@@ -10,12 +10,15 @@ use super::armies::{sort_key, squads, subsets};
 use super::bans::Shuttles;
 use super::census::Census;
 use super::cost::{Footprint, ROWS};
-use super::exceptions::{Allowance, Banned, BothBanned, Exceptions, Inherited, SpoiltShuttle};
+use super::decode::Supplier;
+use super::exceptions::{Banned, BothBanned, Exceptions, Inherited, Ration, SpoiltShuttle};
 use super::gather::{RowOrder, Squad};
-use super::grade::{ByField, ByGrade, LANES, Lanes, Measure, Order, Ply, each_lane, non_zero};
-use super::moves::{Ground, Landings};
+use super::grade::{
+    Backup, ByField, ByGrade, Comparison, LANES, Lanes, Measure, each_lane, non_zero,
+};
+use super::moves::{Landings, Terrain};
 use super::slides::Slides;
-use super::unfolded::{Fixed, Supplier, Unfolded};
+use super::unfolded::{Fixed, Unfolded};
 use crate::game::board::points;
 use crate::index::{Layout, TableId};
 use crate::store::Folder;
@@ -33,7 +36,7 @@ pub struct Findings {
 }
 
 /// A pass over one table, or with [`Measure::Fields`] over several with the same men on the board.
-pub struct Pass<'a> {
+pub struct StreamPass<'a> {
     pub folder: &'a Folder,
     pub tables: &'a [TableId],
     pub measure: Measure,
@@ -57,7 +60,7 @@ struct Onward<'a> {
     quiet: Unfolded<'a>,
     /// `None` if there is no man to take.
     capture: Option<Unfolded<'a>>,
-    ply: Ply,
+    backup: Backup,
 }
 
 /// One thread's rows.
@@ -71,7 +74,7 @@ struct Rows<'a> {
     banned: Vec<Banned>,
 }
 
-impl Pass<'_> {
+impl StreamPass<'_> {
     fn supplier(&self, table: Option<TableId>) -> Result<Supplier> {
         Ok(match table {
             None => Supplier::Ended(Outcome::Loss),
@@ -117,7 +120,7 @@ impl Pass<'_> {
             let layout = Layout::of(first.mover - taken, first.other);
             Unfolded::read(layout, &suppliers, measure, Fixed::Mover, memory).map(|read| read.0)
         };
-        let (measure, ply) = match family {
+        let (measure, backup) = match family {
             Family::Placing => (self.measure.after_reset(), self.measure.reset()),
             Family::Sliding => (self.measure, self.measure.quiet(rules, table)),
         };
@@ -127,7 +130,7 @@ impl Pass<'_> {
             men: first.other,
             capture: capture.transpose()?,
             quiet: read(0, measure, quiet)?,
-            ply,
+            backup,
         }))
     }
 
@@ -137,7 +140,7 @@ impl Pass<'_> {
         below: Inherited,
         compare: bool,
         memory: &mut Spares,
-        allowance: &Allowance,
+        ration: &Ration,
     ) -> Result<Findings> {
         let (rules, table) = (self.folder.rules(), self.tables[0]);
         let (own, rest) = memory.split_at_mut(1);
@@ -154,11 +157,10 @@ impl Pass<'_> {
             && let Some(replying) = table.twin().after_capture().zip(onward[0].capture.as_ref())
         {
             let shuttles = Shuttles::new(rules, &slides, self.measure, &below, replying);
-            (spoilt, both_banned) =
-                shuttles.value(table.mover, allowance, &|| (self.watch)(0, 1))?;
+            (spoilt, both_banned) = shuttles.value(table.mover, ration, &|| (self.watch)(0, 1))?;
         }
-        allowance.give_back::<Banned>(below.after_quiet.len() + below.after_capture.len());
-        allowance.give_back::<BothBanned>(below.after_shuttle.len());
+        ration.give_back::<Banned>(below.after_quiet.len() + below.after_capture.len());
+        ration.give_back::<BothBanned>(below.after_shuttle.len());
         drop(below);
         let (stored, census) = compare
             .then(|| self.stored(&mut own[0]))
@@ -170,7 +172,7 @@ impl Pass<'_> {
             onward: &onward,
             stored,
             spoilt,
-            allowance,
+            ration,
             banned: Mutex::default(),
             begun: AtomicUsize::new(0),
         };
@@ -198,19 +200,19 @@ impl Pass<'_> {
 
 /// What the threads of a pass share.
 struct Derivation<'a> {
-    pass: &'a Pass<'a>,
+    pass: &'a StreamPass<'a>,
     slides: &'a Slides,
     onward: &'a [Onward<'a>],
     stored: Option<Unfolded<'a>>,
     spoilt: Vec<SpoiltShuttle>,
-    allowance: &'a Allowance,
+    ration: &'a Ration,
     banned: Mutex<Vec<Banned>>,
     begun: AtomicUsize,
 }
 
 impl Derivation<'_> {
     /// Takes squads until none is left, and returns the first wrong slot among them.
-    fn work<O: Order>(&self) -> Result<Option<u64>> {
+    fn work<O: Comparison>(&self) -> Result<Option<u64>> {
         let squads = squads(self.pass.tables[0].other);
         let longest = Footprint::of(self.pass.folder.rules(), self.pass.tables[0]).row;
         let (mut arena, mut wrong) = (Arena::default(), None);
@@ -231,7 +233,7 @@ impl Derivation<'_> {
                 .min();
             let told = |()| (self.pass.watch)(number as u64 + 1, squads.len() as u64);
             if let Err(error) = self
-                .allowance
+                .ration
                 .collect(&mut rows.banned, &self.banned)
                 .and_then(told)
             {
@@ -241,8 +243,8 @@ impl Derivation<'_> {
         }
     }
 
-    fn check<O: Order>(&self, armies: &[u32], rows: &mut Rows) -> Option<u64> {
-        let Pass {
+    fn check<O: Comparison>(&self, armies: &[u32], rows: &mut Rows) -> Option<u64> {
+        let StreamPass {
             folder, measure, ..
         } = *self.pass;
         let (rules, table) = (folder.rules(), self.pass.tables[0]);
@@ -255,7 +257,7 @@ impl Derivation<'_> {
             )
         };
         let orders = &rows.orders.get_or_insert_with(orders).1;
-        let (squad, ground) = (Squad::new(armies), Ground::new(self.slides, armies));
+        let (squad, terrain) = (Squad::new(armies), Terrain::new(self.slides, armies));
         let longest = rows.memory.len() / ROWS;
         let (quiet, rest) = rows.memory.split_at_mut(longest);
         let (capture, rest) = rest.split_at_mut(longest);
@@ -265,9 +267,9 @@ impl Derivation<'_> {
             let order = &orders[usize::from(onward.men - table.mover)];
             let (quiet, capture) = (&mut quiet[..order.len], &mut capture[..order.len]);
             squad.read(&onward.quiet, order, quiet);
-            onward.ply.apply(quiet);
+            onward.backup.apply(quiet);
             if let Some(table) = &onward.capture {
-                ground.find_mills(onward.men.into(), &mut rows.wanted);
+                terrain.find_mills(onward.men.into(), &mut rows.wanted);
                 squad.read_captures::<O>(rules.board(), table, order, &mut rows.wanted, capture);
                 measure.reset().apply(capture);
             } else {
@@ -275,14 +277,14 @@ impl Derivation<'_> {
             }
             let after = &Landings { quiet, capture };
             if onward.family == Family::Placing {
-                ground.place::<O>(men, after, best);
+                terrain.place::<O>(men, after, best);
             } else if has_bans(rules, table) {
                 let closers = &mut closers.as_chunks_mut().0[..best.len()];
-                ground.slide_with_bans(men, after, &self.spoilt, best, closers);
-                let quiet = (measure != Measure::Of(Distance::End)).then_some(onward.ply);
-                ground.find_banned(men, best, closers, quiet, &mut rows.banned);
+                terrain.slide_with_bans(men, after, &self.spoilt, best, closers);
+                let quiet = (measure != Measure::Of(Distance::End)).then_some(onward.backup);
+                terrain.find_banned(men, best, closers, quiet, &mut rows.banned);
             } else {
-                ground.slide::<O>(men, table.flies(rules), after, best);
+                terrain.slide::<O>(men, table.flies(rules), after, best);
             }
         }
         let stored = quiet;
@@ -295,12 +297,12 @@ impl Derivation<'_> {
         let live = each_lane(|lane| if lane < armies.len() { used } else { 0 });
         let mut wrong = None;
         for (army, (&stored, &best)) in
-            subsets(ground.free[0].count(), men).zip(stored.iter().zip(&*best))
+            subsets(terrain.free[0].count(), men).zip(stored.iter().zip(&*best))
         {
             for lane in points(non_zero((stored ^ best) & live)).map(|lane| lane as usize) {
                 let slot = table
                     .layout()
-                    .rank(ground.free[lane].widen(army), armies[lane]);
+                    .rank(terrain.free[lane].widen(army), armies[lane]);
                 wrong = Some(wrong.map_or(slot, |first: u64| first.min(slot)));
             }
         }

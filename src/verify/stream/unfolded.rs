@@ -3,7 +3,6 @@
 //! Each of the file's matrices is filled out with the images that the file leaves out, and its
 //! cells are regrouped so that those of one fixed army lie together.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -11,20 +10,18 @@ use rayon::prelude::*;
 use super::arena::Arena;
 use super::armies::{SQUEEZE, thirds};
 use super::census::Census;
-use super::grade::{DRAWN, FAR, LOST, Measure, WON, mask};
+use super::decode::{Supplier, decode};
+use super::grade::Measure;
+use crate::Result;
 use crate::game::board::points;
 use crate::index::ring::{RINGS, Ring};
 use crate::index::symmetry::turned;
 use crate::index::{Layout, MOST_MEN, Matrix};
-use crate::store::{PAGE_SLOTS, Table};
-use crate::{Outcome, Result};
 
 /// A thread decodes about this many slots at a time.
 pub const BATCH_SLOTS: u64 = 1 << 21;
 /// Offsets within this many cells need no checking. Only a transpose has greater ones.
 const WINDOW: usize = 1 << u16::BITS;
-/// The outcomes in the order of their two bits in a file.
-const STORED: [Outcome; 3] = [Outcome::Draw, Outcome::Win, Outcome::Loss];
 
 /// Whose army is fixed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,13 +39,6 @@ impl Fixed {
             Fixed::Other => (second, first),
         }
     }
-}
-
-/// Where values come from.
-pub enum Supplier {
-    File(Box<Table>),
-    /// The game is over.
-    Ended(Outcome),
 }
 
 /// The cells of one matrix.
@@ -130,7 +120,7 @@ impl<'a> Unfolded<'a> {
             (cells, rest) = rest.split_at_mut(matrices.iter().map(cells_of).sum());
             batches.push((matrices, cells));
         }
-        let reading = Reading {
+        let reading = Unfolding {
             suppliers,
             measure,
             fixed,
@@ -194,13 +184,13 @@ impl<'a> Unfolded<'a> {
     }
 }
 
-struct Reading<'a> {
+struct Unfolding<'a> {
     suppliers: &'a [Supplier],
     measure: Measure,
     fixed: Fixed,
 }
 
-impl Reading<'_> {
+impl Unfolding<'_> {
     fn batch(
         &self,
         matrices: &[Matrix],
@@ -210,7 +200,8 @@ impl Reading<'_> {
         let last = &matrices[matrices.len() - 1];
         let slots = matrices[0].first_slot..last.first_slot + last.slots();
         let mut census = Census::default();
-        let first = self.decode(slots, buffer, &mut census)?;
+        let far = (self.fixed == Fixed::Other).then_some(&mut census.far);
+        let first = decode(self.suppliers, self.measure, slots, buffer, far)?;
         for matrix in matrices {
             let own;
             (own, cells) = cells.split_at_mut(cells_of(matrix));
@@ -221,52 +212,6 @@ impl Reading<'_> {
             own.copy_from_slice(&scratch[..own.len()]);
         }
         Ok(census)
-    }
-
-    /// Decodes the pages that hold some slots, and returns the slot that `bytes` starts with.
-    fn decode(&self, slots: Range<u64>, bytes: &mut Vec<u8>, census: &mut Census) -> Result<u64> {
-        let size = PAGE_SLOTS as u64;
-        let pages = (slots.start / size) as usize..slots.end.div_ceil(size) as usize;
-        bytes.clear();
-        bytes.resize(pages.len() * PAGE_SLOTS, 0);
-        for (field, supplier) in self.suppliers.iter().enumerate() {
-            let byte = |outcome| self.measure.byte(outcome) << (2 * field);
-            let table = match supplier {
-                Supplier::File(table) => table,
-                Supplier::Ended(outcome) => {
-                    let ended = byte(*outcome);
-                    bytes.iter_mut().for_each(|cell| *cell |= ended);
-                    continue;
-                }
-            };
-            let fours: [u32; 256] = std::array::from_fn(|stored| {
-                u32::from_le_bytes([0, 2, 4, 6].map(|at| byte(STORED[(stored >> at & 3) % 3])))
-            });
-            for (page, bytes) in pages.clone().zip(bytes.chunks_mut(PAGE_SLOTS)) {
-                let outcomes = table.outcomes(page)?;
-                for (four, &stored) in bytes.as_chunks_mut().0.iter_mut().zip(outcomes.contents()) {
-                    *four = (u32::from_le_bytes(*four) | fours[usize::from(stored)]).to_le_bytes();
-                }
-                if let Some(kind) = self.measure.distance()
-                    && let Some(distances) = table.distances(kind, page, &outcomes)?
-                {
-                    let distances = distances.contents();
-                    if self.fixed == Fixed::Other && distances.iter().copied().max() >= Some(FAR) {
-                        let decided = (page as u64 * size..).zip(&*bytes);
-                        let decided = decided.filter(|&(_, &grade)| grade == LOST || grade == WON);
-                        for ((slot, &grade), &stored) in decided.zip(distances) {
-                            if stored >= FAR && slots.contains(&slot) {
-                                census
-                                    .far
-                                    .push((slot, self.measure.read(grade, 0).0, stored));
-                            }
-                        }
-                    }
-                    add_distances(bytes, distances);
-                }
-            }
-        }
-        Ok(pages.start as u64 * size)
     }
 
     /// Writes each slot of a matrix to the cells of all its images.
@@ -342,40 +287,4 @@ fn scatter(bytes: &[u8], offsets: &[u16], cells: &mut [u8; WINDOW]) {
         .iter()
         .zip(offsets)
         .for_each(|(&byte, &at)| cells[usize::from(at)] = byte);
-}
-
-/// Gives each won and lost grade of a page the next distance.
-fn add_distances(grades: &mut [u8], mut distances: &[u8]) {
-    // Adds to a loss, leaves a draw, and takes from a win, with no branch: none could be foreseen.
-    let moved = |grade: u8, stored: u8| {
-        let (distance, wins) = (stored.min(FAR) & mask(grade != DRAWN), mask(grade == WON));
-        grade.wrapping_add((distance ^ wins).wrapping_sub(wins))
-    };
-    for block in grades.as_chunks_mut::<16>().0 {
-        let decided = u128::from_ne_bytes(*block) & u128::from_ne_bytes([1; 16]);
-        if decided == u128::from_ne_bytes([1; 16])
-            && let Some((own, rest)) = distances.split_first_chunk::<16>()
-        {
-            block
-                .iter_mut()
-                .zip(own)
-                .for_each(|(grade, &stored)| *grade = moved(*grade, stored));
-            distances = rest;
-        } else if decided != 0 {
-            let (mut own, mut next) = ([0; 16], 0);
-            let ahead = distances.first_chunk().copied().unwrap_or_else(|| {
-                own[..distances.len()].copy_from_slice(distances);
-                own
-            });
-            for (stored, grade) in own.iter_mut().zip(&*block) {
-                *stored = ahead[next % 16];
-                next += usize::from(grade & 1);
-            }
-            block
-                .iter_mut()
-                .zip(own)
-                .for_each(|(grade, stored)| *grade = moved(*grade, stored));
-            distances = distances.get(next..).unwrap_or_default();
-        }
-    }
 }
