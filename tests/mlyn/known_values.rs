@@ -167,23 +167,39 @@ fn the_books_have_the_known_first_moves() {
 
 #[cfg(feature = "books")]
 #[test]
-fn the_book_of_sanmills_morabaraba_has_the_published_openings() {
-    let line = "opening --json --tree 2 --variant morabaraba --no-return sanmill --clock 100 --endgame-clock 10";
-    let openings = crate::mishaps::run(scratch().path(), line)
-        .ok()
-        .json_lines();
-    let with = |ply: u8, outcome: &str| {
-        let found = openings
-            .iter()
-            .filter(|at| at["ply"] == ply && at["outcome"] == outcome);
-        Vec::from_iter(found.map(|at| at["line"].to_string().replace(['"', '[', ']'], "")))
-    };
-    assert_eq!(with(1, "loss"), ["a1", "b2"]);
-    assert_eq!(with(1, "draw"), ["a4", "b4"]);
-    assert_eq!(
-        with(2, "draw"),
-        ["a4,a1", "a4,b2", "a4,f2", "b4,b2", "b4,f2"]
-    );
+fn the_books_of_tournament_rules_have_the_published_openings() {
+    // The outcomes for Black after a1, a4, b2 and b4, and the drawn openings of two plies.
+    for (rules, firsts, drawn) in [
+        (
+            "morabaraba --no-return sanmill --clock 100 --endgame-clock 10",
+            ["loss", "draw", "loss", "draw"],
+            Some(&["a4,a1", "a4,b2", "a4,f2", "b4,b2", "b4,f2"][..]),
+        ),
+        (
+            "morabaraba --endgame-clock 20 --full-board loss",
+            ["loss", "draw", "loss", "win"],
+            Some(&["a4,a1", "a4,b2", "a4,f2"]),
+        ),
+        (
+            "twelve --clock 100 --full-board loss",
+            ["loss", "draw", "loss", "win"],
+            Some(&["a4,b2", "a4,f2", "b4,e3"]),
+        ),
+        ("nine --clock 100", ["draw"; 4], None),
+    ] {
+        let line = format!("opening --json --tree 2 --variant {rules}");
+        let run = crate::mishaps::run(scratch().path(), &line);
+        let openings = run.ok().json_lines();
+        let at_ply = |ply: u8| openings.iter().filter(move |at| at["ply"] == ply);
+        let outcomes = Vec::from_iter(at_ply(1).map(|at| at["outcome"].clone()));
+        assert_eq!(outcomes, firsts, "{rules}");
+        let draws = at_ply(2).filter(|at| at["outcome"] == "draw");
+        let draws = draws.map(|at| at["line"].to_string().replace(['"', '[', ']'], ""));
+        match drawn {
+            Some(drawn) => assert_eq!(Vec::from_iter(draws), drawn, "{rules}"),
+            None => assert_eq!(draws.count(), at_ply(2).count()),
+        }
+    }
 }
 
 #[test]
