@@ -6,7 +6,6 @@
 //! ranks from the highest, every line into a position is known before the position is left.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::mem::take;
 
 use crate::file::{Claim, Reader};
@@ -35,9 +34,37 @@ struct Reach {
     count: u32,
 }
 
-impl Reach {
-    fn merge(&mut self, other: Reach) {
-        (self.plies, self.count) = (self.plies.max(other.plies), self.count.max(other.count));
+/// Positions that lines have reached. A list takes half the memory of a map, repeats and all.
+#[derive(Default)]
+struct Pile {
+    entries: Vec<(Key, Reach)>,
+    merged: usize,
+}
+
+impl Pile {
+    fn add(&mut self, key: Key, reach: Reach) {
+        self.entries.push((key, reach));
+        if self.entries.len() > self.merged + self.merged / 2 {
+            self.merge();
+        }
+    }
+
+    fn merge(&mut self) {
+        self.entries.sort_by_key(|&(key, _)| key);
+        self.entries.dedup_by(|(key, reach), (kept_key, kept)| {
+            if key == kept_key {
+                (kept.plies, kept.count) = (kept.plies.max(reach.plies), kept.count.max(reach.count));
+            }
+            key == kept_key
+        });
+        self.merged = self.entries.len();
+    }
+
+    /// Each position once, in the order of their keys.
+    fn in_order(mut self) -> Vec<(Key, Reach)> {
+        self.merge();
+        self.entries.shrink_to_fit();
+        self.entries
     }
 }
 
@@ -50,7 +77,7 @@ struct Replay<'a> {
     claim: &'a Claim,
     symmetries: Symmetries,
     /// The positions still to be looked at, by stage and side to move.
-    arrivals: BTreeMap<Stage, [BTreeMap<Key, Reach>; 2]>,
+    arrivals: BTreeMap<Stage, [Pile; 2]>,
     figures: Figures,
 }
 
@@ -96,7 +123,7 @@ impl Replay<'_> {
             return Err(self.fault("a full board is counted as a win", at, 0));
         }
         let stage = self.arrivals.entry((at.hands, at.men.map(u32::count_ones))).or_default();
-        stage[at.turn].entry(self.symmetries.least(at)).or_default().merge(reach);
+        stage[at.turn].add(self.symmetries.least(at), reach);
         Ok(())
     }
 
@@ -105,14 +132,14 @@ impl Replay<'_> {
         self.arrive(&self.claim.rules.play(at, mv), Reach { plies: reach.plies + 1, count })
     }
 
-    fn take_arrivals(&mut self, stage: Stage, turn: usize) -> BTreeMap<Key, Reach> {
-        take(&mut self.arrivals.entry(stage).or_default()[turn])
+    fn take_arrivals(&mut self, stage: Stage, turn: usize) -> Vec<(Key, Reach)> {
+        take(&mut self.arrivals.entry(stage).or_default()[turn]).in_order()
     }
 
     fn stage(&mut self, stage: Stage, reader: &mut Reader, listener: Listener) -> Result<(), String> {
         let (rules, mut moves) = (&self.claim.rules, Vec::new());
-        let mut ranked = BTreeMap::<Key, (u8, Reach)>::new();
-        let mut unplayed = BTreeMap::<u8, Vec<Key>>::new();
+        let mut ranks = Vec::<(Key, u8)>::new();
+        let mut unplayed = BTreeMap::<u8, Pile>::new();
         let mut last_played = None;
         loop {
             // Every defence. A loser with no move has lost.
@@ -122,29 +149,30 @@ impl Replay<'_> {
                 moves.iter().try_for_each(|&mv| self.play(&at, mv, reach))?;
             }
             // Each must lead to a lower rank than the one just played.
+            let known = ranks.len();
             for (key, reach) in self.take_arrivals(stage, WINNER) {
                 let at = position_of(key, stage.0, WINNER);
-                let (rank, known) = match ranked.entry(key) {
-                    Entry::Occupied(entry) => entry.into_mut(),
-                    Entry::Vacant(entry) => {
+                let rank = match ranks[..known].binary_search_by_key(&key, |&(key, _)| key) {
+                    Ok(place) => ranks[place].1,
+                    Err(_) => {
                         rules.list_moves(&at, &mut moves);
                         let unanswered = || self.fault("a defence has no answer", &at, 0);
                         let rank = reader.rank(&moves).ok_or_else(unanswered)?;
-                        unplayed.entry(rank).or_default().push(key);
-                        entry.insert((rank, reach))
+                        ranks.push((key, rank));
+                        rank
                     }
                 };
-                if last_played.is_some_and(|played| *rank >= played) {
+                if last_played.is_some_and(|played| rank >= played) {
                     return Err(self.fault("the rank does not fall, which allows a cycle", &at, 0));
                 }
-                known.merge(reach);
+                unplayed.entry(rank).or_default().add(key, reach);
             }
+            ranks.sort();
             // The winner's moves of the highest rank. Those of rank 0 leave the stage.
-            let Some((rank, mut keys)) = unplayed.pop_last() else {
+            let Some((rank, pile)) = unplayed.pop_last() else {
                 return Ok(());
             };
-            keys.sort_unstable();
-            for key in keys {
+            for (key, reach) in pile.in_order() {
                 let at = position_of(key, stage.0, WINNER);
                 rules.list_moves(&at, &mut moves);
                 moves.retain(|mv| mv.is_quiet() == (rank > 0));
@@ -152,7 +180,7 @@ impl Replay<'_> {
                 let mv = reader.choice(&at, &mut moves).ok_or_else(illegal)?;
                 listener(&at, mv)?;
                 self.figures.positions += 1;
-                self.play(&at, mv, ranked[&key].1)?;
+                self.play(&at, mv, reach)?;
             }
             last_played = Some(rank);
         }
