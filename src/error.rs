@@ -85,6 +85,24 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+impl ErrorKind {
+    /// The kind as Python and JavaScript spell it, such as `missing_table`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            ErrorKind::Input => "input",
+            ErrorKind::MissingTable => "missing_table",
+            ErrorKind::MissingDistances => "missing_distances",
+            ErrorKind::Unproved => "unproved",
+            ErrorKind::Corrupt => "corrupt",
+            ErrorKind::TooNew => "too_new",
+            ErrorKind::WrongValues => "wrong_values",
+            ErrorKind::Io => "io",
+            ErrorKind::Limit => "limit",
+            ErrorKind::Interrupted => "interrupted",
+        }
+    }
+}
+
 /// A build, in plain numbers so that this file depends on no other.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

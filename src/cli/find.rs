@@ -13,7 +13,6 @@ use super::selection::Selection;
 use crate::index::TableId;
 use crate::store::Folder;
 use crate::study::find::{Conditions, Finder, Found, Zugzwang};
-use crate::study::report::quiet_of;
 use crate::{Error, Outcome, Position, TablebaseOptions, Value};
 
 /// Holds the outcomes of several of the largest tables, which zugzwangs and only moves look up.
@@ -208,7 +207,7 @@ impl ValueFields {
         ValueFields {
             outcome: value.outcome().name(),
             plies: value.plies(),
-            quiet: quiet_of(position, value),
+            quiet: value.quiet_of(position),
         }
     }
 }

@@ -26,7 +26,6 @@ pub mod selection;
 mod serve;
 pub mod stats;
 mod verify;
-mod verify_compact;
 
 use std::ffi::OsString;
 

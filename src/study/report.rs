@@ -32,16 +32,6 @@ pub fn verdict(turn: Side, value: Value) -> String {
     }
 }
 
-/// The quiet distance of a position of this value, where its tables or the rules alone give it.
-pub fn quiet_of(position: &Position, value: Value) -> Option<u16> {
-    value.quiet_of(position)
-}
-
-/// The quiet distance of a move of this value, where the tables or the rules alone give it.
-pub fn quiet_of_move(mv: Move, value: Value) -> Option<u16> {
-    value.quiet_of_move(mv)
-}
-
 /// The value that a position of this `value` has at a count of 0, if the count alone draws it.
 pub fn spoilt(tablebase: &Tablebase, position: &Position, value: Value) -> Result<Option<Value>> {
     if value != Value::DRAW || position.count() == 0 {
@@ -137,7 +127,7 @@ impl Report {
             "source": self.source.name(),
             "outcome": self.value.outcome().name(),
             "plies": self.value.plies(),
-            "quiet": quiet_of(&self.position, self.value),
+            "quiet": self.value.quiet_of(&self.position),
         });
         if let Some(moves) = &self.moves {
             let describe = |&(mv, value): &(Move, Value)| {
@@ -145,7 +135,7 @@ impl Report {
                     "move": notation.format_move(mv),
                     "outcome": value.outcome().name(),
                     "plies": value.plies(),
-                    "quiet": quiet_of_move(mv, value),
+                    "quiet": value.quiet_of_move(mv),
                 })
             };
             object["moves"] = moves.iter().map(describe).collect();

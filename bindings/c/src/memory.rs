@@ -50,11 +50,7 @@ pub unsafe extern "C" fn mlyn_open_memory2(
             // SAFETY: the caller keeps them until the handle is closed, and only that holds them.
             contents.push(unsafe { list::read(&name, file.data.cast(), file.size) }?);
         }
-        let (tables, notation) = (
-            setup.options.open_bytes(contents, setup.rules)?,
-            setup.notation,
-        );
-        tablebase.write(Box::new(MlynTablebase { tables, notation }));
+        tablebase.write(setup.open(|options, rules| options.open_bytes(contents, rules))?);
         Ok(())
     })
 }

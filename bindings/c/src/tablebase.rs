@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::mem::MaybeUninit;
 use std::path::Path;
 
-use mlyn::{Notation, Rules, Tablebase};
+use mlyn::{Notation, Rules, Tablebase, TablebaseOptions};
 
 use crate::options::MlynOptions;
 use crate::settings::{MlynSetting, Setup};
@@ -15,6 +15,17 @@ use crate::{list, text};
 pub struct MlynTablebase {
     pub(crate) tables: Tablebase,
     pub(crate) notation: Notation,
+}
+
+impl Setup {
+    /// A handle on the tables that `open` finds.
+    pub(crate) fn open(
+        self,
+        open: impl FnOnce(TablebaseOptions, Rules) -> mlyn::Result<Tablebase>,
+    ) -> mlyn::Result<Box<MlynTablebase>> {
+        let (tables, notation) = (open(self.options, self.rules)?, self.notation);
+        Ok(Box::new(MlynTablebase { tables, notation }))
+    }
 }
 
 impl MlynTablebase {
@@ -96,8 +107,8 @@ pub unsafe extern "C" fn mlyn_open2(
             )
         };
         let tablebase = required("tablebase", tablebase)?;
-        let (tables, notation) = (setup.options.open(path(db)?, setup.rules)?, setup.notation);
-        tablebase.write(Box::new(MlynTablebase { tables, notation }));
+        let db = path(db)?;
+        tablebase.write(setup.open(|options, rules| options.open(db, rules))?);
         Ok(())
     })
 }
@@ -131,11 +142,7 @@ pub unsafe extern "C" fn mlyn_open_several2(
             // SAFETY: the caller promises a string, and it is not kept beyond the call.
             paths.push(path(unsafe { text::read(&format!("dbs[{index}]"), db) }?)?);
         }
-        let (tables, notation) = (
-            setup.options.open_several(paths, setup.rules)?,
-            setup.notation,
-        );
-        tablebase.write(Box::new(MlynTablebase { tables, notation }));
+        tablebase.write(setup.open(|options, rules| options.open_several(paths, rules))?);
         Ok(())
     })
 }

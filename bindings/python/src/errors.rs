@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mlyn::{Error, ErrorKind};
+use mlyn::Error;
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
@@ -42,7 +42,7 @@ pub fn either<T>(name: &str, word: &str, choices: [(&str, T); 2]) -> PyResult<T>
 }
 
 fn exception(error: Error, adviser: Option<&Arc<Adviser>>) -> PyErr {
-    let kind = kind_name(error.kind());
+    let kind = error.kind().name();
     Python::attach(|py| {
         let made = instance(py, error, adviser);
         let made = made.and_then(|made| made.setattr("kind", kind).map(|()| made));
@@ -88,20 +88,5 @@ fn instance<'py>(
         Error::Limit(_) => plain("LimitError"),
         Error::Interrupted => Err(PyKeyboardInterrupt::new_err(message)),
         _ => plain("Error"),
-    }
-}
-
-fn kind_name(kind: ErrorKind) -> &'static str {
-    match kind {
-        ErrorKind::Input => "input",
-        ErrorKind::MissingTable => "missing_table",
-        ErrorKind::MissingDistances => "missing_distances",
-        ErrorKind::Unproved => "unproved",
-        ErrorKind::Corrupt => "corrupt",
-        ErrorKind::TooNew => "too_new",
-        ErrorKind::WrongValues => "wrong_values",
-        ErrorKind::Io => "io",
-        ErrorKind::Limit => "limit",
-        _ => "other",
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use mlyn::{
-    Ending, Error, ErrorKind, Explorer, Notation, PlayOptions, Position, Result, Rules,
-    SearchOptions, SearchProgress, Side, TablebaseOptions,
+    Ending, Error, Explorer, Notation, PlayOptions, Position, Result, Rules, SearchOptions,
+    SearchProgress, Side, TablebaseOptions,
 };
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -145,19 +145,7 @@ fn choose(explorer: &Explorer, game: &Game, position: &str, choosing: &Choosing)
 }
 
 pub fn error_json(error: &Error) -> Json {
-    let kind = match error.kind() {
-        ErrorKind::Input => "input",
-        ErrorKind::MissingTable => "missing_table",
-        ErrorKind::MissingDistances => "missing_distances",
-        ErrorKind::Unproved => "unproved",
-        ErrorKind::Corrupt => "corrupt",
-        ErrorKind::TooNew => "too_new",
-        ErrorKind::WrongValues => "wrong_values",
-        ErrorKind::Io => "io",
-        ErrorKind::Limit => "limit",
-        _ => "other",
-    };
-    let mut json = json!({"kind": kind, "message": error.to_string()});
+    let mut json = json!({"kind": error.kind().name(), "message": error.to_string()});
     match error {
         Error::Missing { table, command, .. } => {
             (json["table"], json["command"]) = (json!(table), json!(command));

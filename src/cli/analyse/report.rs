@@ -11,7 +11,6 @@ use crate::record::Game;
 use crate::study::analysis::{Mistake, Verdict};
 use crate::study::annotate::{SANMILL_ONLY, some_moves, worth_saying};
 use crate::study::draw_rules::DrawRemark;
-use crate::study::report::{quiet_of, quiet_of_move};
 use crate::{Move, Outcome, Position, Side, Value};
 
 const UNKNOWN: &str = "unknown";
@@ -109,15 +108,15 @@ impl<'a> Report<'a> {
                 let outcome = value.map_or(UNKNOWN, |value| value.outcome().name());
                 json!({"outcome": outcome, "plies": value.and_then(Value::plies), "quiet": quiet})
             };
-            let quiet_of_played = |value| match ply.after.capture_pending() {
-                true => quiet_of(&ply.after, value),
-                false => quiet_of_move(ply.mv, value),
+            let quiet_of_played = |value: Value| match ply.after.capture_pending() {
+                true => value.quiet_of(&ply.after),
+                false => value.quiet_of_move(ply.mv),
             };
             let best = verdict.best.iter().map(|&mv| notation.format_move(mv));
             let mut line = json!({
                 "ply": number,
                 "move": mv,
-                "before": value(verdict.before, verdict.before.and_then(|v| quiet_of(&ply.before, v))),
+                "before": value(verdict.before, verdict.before.and_then(|v| v.quiet_of(&ply.before))),
                 "after": value(verdict.after, verdict.after.and_then(quiet_of_played)),
                 "best": best.collect::<Vec<_>>(),
                 "game": self.number,

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::context::Context;
-use super::failure::{Done, exit_code, exit_with};
-use super::limits::Limits;
-use super::output::{Output, counted, note};
-use super::searching::Reading;
-use super::selection::Selection;
+use super::Args;
+use super::tally::Tally;
 use crate::build::check_compact_values;
+use crate::cli::context::Context;
+use crate::cli::failure::{Done, exit_with};
+use crate::cli::output::{Output, counted};
+use crate::cli::searching::Reading;
+use crate::cli::selection::Selection;
 use crate::index::TableId;
 use crate::store::compact::{CompactFile, stands_for_twin};
 use crate::store::{Folder, Part};
@@ -22,20 +23,10 @@ const USUAL_SAMPLE: u64 = 100;
 /// A placing position needs a search, so such a table gets one in this many of them.
 const PLACING_SHARE: u64 = 50;
 
-/// Checks the selected compact files. It prints nothing if there are none.
-pub fn run(
-    selection: &Selection,
-    scope: Scope,
-    limits: Limits,
-    context: &Context,
-    out: &mut Output,
-) -> Done {
-    let (db, rules) = (context.db()?, context.rules);
-    let folder = Folder::new(&db, rules.rule_set());
-    if folder.compact_tables()?.is_empty() {
-        return Ok(());
-    }
-    let tables = selected(selection, context, &folder)?;
+/// Checks the selected compact files.
+pub fn run(args: &Args, folder: &Folder, context: &Context, out: &mut Output) -> Done {
+    let (db, rules, limits) = (context.db()?, context.rules, args.limits);
+    let tables = selected(&args.selection, context, folder)?;
     let reading = Reading {
         books: false,
         access: Access::Read,
@@ -43,27 +34,24 @@ pub fn run(
     };
     let tablebase =
         (reading.options().open(&db, rules)?).with_search(SearchOptions::new().threads(1));
-    let (count, seed) = match scope {
+    let (count, seed) = match args.scope() {
         Scope::Quick => (0, 0),
         Scope::Sample { count, seed } => (count, seed),
         _ => (USUAL_SAMPLE, 0),
     };
-    let (pool, mut code, mut failed) = (limits.thread_pool()?, 0, 0);
+    let (pool, mut tally) = (limits.thread_pool()?, Tally::default());
     for &table in &tables {
         let count = match table.has_hands() && !table.has_quiet_moves(folder.rules()) {
             true => count.div_ceil(PLACING_SHARE),
             false => count,
         };
         let error = pool
-            .install(|| check(&folder, &tablebase, table, count, seed))
+            .install(|| check(folder, &tablebase, table, count, seed))
             .err();
-        let message = error.as_ref().map(|error| context.describe(error));
-        code = code.max(error.as_ref().map_or(0, exit_code));
-        failed += u64::from(error.is_some());
-        let printed = match &message {
+        let print = |out: &mut Output, message: Option<&str>| match message {
             _ if context.json => {
-                let mut line = json!({"rules": rules.rule_set().name(), "table": table.to_string(), "ok": error.is_none(), "compact": true});
-                match &message {
+                let mut line = json!({"rules": rules.rule_set().name(), "table": table.to_string(), "ok": message.is_none(), "compact": true});
+                match message {
                     Some(message) => line["error"] = json!(message),
                     None => {
                         line["scope"] = json!(if count == 0 { "quick" } else { "sample" });
@@ -82,23 +70,11 @@ pub fn run(
                 counted(count, "random value", "random values")
             ),
         };
-        let printed = printed.and_then(|()| out.flush());
-        message.inspect(|message| note(format_args!("error: {message}")));
-        if printed.is_err() {
-            // A closed pipe must not turn a fault that was found into exit code 0.
-            return exit_with(code).and(printed);
-        }
+        tally.table(error.as_ref(), context, out, print)?;
     }
-    let (all, place) = (
-        counted(tables.len() as u64, "compact table", "compact tables"),
-        folder.path().display(),
-    );
-    match failed {
-        0 if context.json => {}
-        0 => writeln!(out, "{all} in {place} passed")?,
-        _ => note(format_args!("{failed} of {all} in {place} failed")),
-    }
-    exit_with(code)
+    let all = counted(tables.len() as u64, "compact table", "compact tables");
+    tally.sum_up(&all, folder.path(), context, out)?;
+    exit_with(tally.code)
 }
 
 /// The tables whose files serve the selection, successors first. Without a selection that is every
