@@ -6,6 +6,8 @@ import { DRAWN, MATE_IN_ONE, PLACING, harness, probe, startHost } from "./fixtur
 const FOUR = { variant: "morabaraba", men: "4" };
 /** A search from the start is quick with three men. */
 const THREE = { ...FOUR, men: "3" };
+/** Its search reads several tables, one after another. */
+const LATE_PLACING = "a1,d1,f6 b2,b4 b 1 2";
 const GAME = "1. a1 g1 2. a4 g4 3. e5";
 /** A table is found to be missing by asking for it, and some tests break the server. */
 const expected = /Failed to load resource|net::ERR_/;
@@ -48,7 +50,7 @@ describe("the site", () => {
     assert.match(await ui.position(), /^([EAR]\d[, ]){6}w 0 0 q4$/);
   });
 
-  test("a slow server holds up no move, and a search shows how far it has come", async (t) => {
+  test("a slow server holds up no move", async (t) => {
     const host = await startHost(t);
     const ui = await harness.open(t, host.url, { ...THREE, position: "a1,d1 b2,c3,d3 w 0 0" }, { expected });
     let release = () => {};
@@ -58,12 +60,24 @@ describe("the site", () => {
     for (const point of ["a1", "b2", "d6"]) await ui.point(point).click();
     await ui.page.waitForSelector("#record button >> nth=2");
     assert.equal(await ui.text("#verdict h2"), "Loading…");
-    host.waitsFor = () => new Promise((resolve) => setTimeout(resolve, 30));
     release();
-    await ui.page.waitForSelector("#progress:text-matches('Searching this position: .*iB read, \\\\d+ s')");
-    host.waitsFor = () => null;
     await ui.settled();
     await assertValues(ui, PLACING);
+  });
+
+  test("a search shows how far it has come", async (t) => {
+    const host = await startHost(t);
+    const ui = await harness.open(t, host.url, { ...FOUR, position: MATE_IN_ONE }, { expected });
+    const shown = await ui.page.evaluateHandle(() => {
+      const [line, texts] = [document.querySelector("#progress") ?? document.body, /** @type {string[]} */ ([])];
+      new MutationObserver(() => texts.push(line.textContent ?? "")).observe(line, { childList: true, characterData: true, subtree: true });
+      return texts;
+    });
+    // Reports are a tenth of a second apart, so each round of reads earns one, however fast the machine.
+    host.waitsFor = () => new Promise((resolve) => setTimeout(resolve, 150));
+    await ui.paste(LATE_PLACING);
+    assert.match((await shown.jsonValue()).join("\n"), /Searching this position: .*iB read, \d+ s/);
+    await assertValues(ui, LATE_PLACING);
   });
 
   test("what was read is not read again after a reload", async (t) => {
