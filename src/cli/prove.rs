@@ -14,12 +14,12 @@ use super::limits::Limits;
 use super::output::{Output, counted, despite_closed_pipe, note, size};
 use super::searching::{Reading, SearchDisplay};
 use crate::build::default_memory;
-use crate::proof::{MAGIC, Milestone, prove, winner_of};
+use crate::proof::{MAGIC, Milestone, Tables, prove, winner_of};
 use crate::store::sync_folder_of;
 use crate::{Access, Error, Position, Result};
 
-/// The tables' pages get a third of the memory, but more than this would not be used.
-const MOST_FOR_PAGES: u64 = 4 << 30;
+/// The tables' pages get two thirds of the memory, but more than this would not be used.
+const MOST_FOR_PAGES: u64 = 8 << 30;
 /// Where stderr is no terminal, progress is a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -46,15 +46,21 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     // A place that cannot be written is found out now, and not after the work.
     drop(Draft::beside(&args.out)?);
     let memory = args.limits.memory.unwrap_or_else(default_memory);
-    let for_pages = (memory / 3).min(MOST_FOR_PAGES);
-    let reading = Reading {
+    let for_pages = (memory / 3 * 2).min(MOST_FOR_PAGES);
+    let reading = |memory| Reading {
         books: !args.no_book,
         access: Access::Read,
         limits: Limits {
-            memory: Some(for_pages),
+            memory: Some(memory),
             ..args.limits
         },
     };
+    let has_clock = context.rules.rule_set().has_clock();
+    let for_unclocked = if has_clock { for_pages / 3 * 2 } else { 0 };
+    let open_unclocked =
+        || (reading(for_unclocked).options()).open(context.db()?, context.rules.without_clocks());
+    let unclocked = has_clock.then(open_unclocked).transpose()?;
+    let reading = reading(for_pages - for_unclocked);
     let searching = SearchDisplay::default();
     let mut tablebase = reading.open(context, context.rules, &searching)?;
     let winner = winner_of(&tablebase, &position);
@@ -64,15 +70,15 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
         // From here on, each thread has a position of its own to search.
         tablebase = tablebase.with_search(search.threads(1));
     }
+    let tables = Tables {
+        exact: &tablebase,
+        unclocked: unclocked.as_ref().unwrap_or(&tablebase),
+    };
     let mut meter = Meter::new();
     let proof = args.limits.thread_pool()?.install(|| {
-        prove(
-            &tablebase,
-            &position,
-            winner,
-            memory - for_pages,
-            &mut |at| meter.show(at),
-        )
+        prove(tables, &position, winner, memory - for_pages, &mut |at| {
+            meter.show(at)
+        })
     });
     meter.bar.finish_and_clear();
     let proof = proof?;

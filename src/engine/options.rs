@@ -37,18 +37,13 @@ pub(super) struct EngineOptions {
     pub database: PathBuf,
 }
 
-fn with_no_clocks(rules: Rules) -> Rules {
-    let stop = |rules: Rules, clock| rules.with_setting(clock, "off").unwrap_or(rules);
-    CLOCK_SWITCHES.into_iter().fold(rules, stop)
-}
-
 impl EngineOptions {
     pub fn new(database: PathBuf, rules: Rules) -> EngineOptions {
         let defaults =
             (OPTIONS.iter()).map(|option| (option.slot(), option.setting(option.default)));
         let mut options = EngineOptions {
             settings: defaults.collect(),
-            clocks_bind: rules != with_no_clocks(rules),
+            clocks_bind: rules != rules.without_clocks(),
             is_sanmills_lasker: false,
             database,
         };
@@ -166,14 +161,14 @@ impl EngineOptions {
     pub fn rules(&self) -> Rules {
         match self.clocks_bind {
             true => self.exact_rules(),
-            false => with_no_clocks(self.exact_rules()),
+            false => self.exact_rules().without_clocks(),
         }
     }
 
     /// The rules whose tables may answer: the exact ones first, and the plain game's last.
     pub fn rules_of_tables(&self) -> Vec<Rules> {
         let exact = self.exact_rules();
-        let unclocked = with_no_clocks(exact);
+        let unclocked = exact.without_clocks();
         let plain = unclocked.with_full_board(FullBoard::Draw);
         let plain = plain.with_no_return(plain.no_return()).unwrap_or(plain);
         let mut all = vec![exact, unclocked, plain];

@@ -116,6 +116,12 @@ impl Rules {
         self.with_limit("endgame-clock", plies)
     }
 
+    /// These rules with neither clock.
+    #[cfg(any(feature = "cli", feature = "study"))]
+    pub(crate) const fn without_clocks(self) -> Rules {
+        Rules(self.0 & !(CLOCK | ENDGAME_CLOCK))
+    }
+
     /// These rules with a full board drawn, or lost for the side to move.
     #[must_use]
     pub const fn with_full_board(self, result: FullBoard) -> Rules {

@@ -13,7 +13,5 @@ mod tablebase;
 
 pub use answer::{Answer, Coverage, Lookup, Source};
 pub use open::TablebaseOptions;
-#[cfg(feature = "cli")]
-pub(crate) use placing::promise_of_placement;
 pub use placing::{SearchOptions, SearchProgress};
 pub use tablebase::Tablebase;

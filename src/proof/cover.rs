@@ -1,7 +1,7 @@
 //! Choosing few positions for the loser, such that each of the winner's has a good move to one.
 //!
 //! This is the greedy cover of a set: take the position that serves most for its cost, again and
-//! again. The tables are asked only about positions that are about to be taken.
+//! again. Only a position that is about to be taken is asked for its exact value, which may need a search.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ const ASKED_TOGETHER: usize = 512;
 /// How many moves and positions are covered together. It is fixed likewise.
 const COVERED_TOGETHER: usize = 1 << 19;
 /// The queue has this many levels, of which a cost of 0 is the middle.
-const LEVELS: usize = 1024;
+const LEVELS: usize = 2048;
 
 /// The moves of some of the winner's positions, as the keys that they lead to.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Offers {
 
     /// About the memory that it and its cover take.
     pub fn working_bytes(&self) -> usize {
-        48 * self.targets.len() + 8 * self.ends.len()
+        160 * self.targets.len() + 8 * self.ends.len()
     }
 
     /// Where a position's moves are in `targets`.
@@ -74,6 +74,7 @@ struct Target {
     /// How many of those start from a position that is not yet served.
     demand: u32,
     cost: Cost,
+    depth: Option<u8>,
     state: State,
 }
 
@@ -115,17 +116,7 @@ pub fn choose(
             }
         }
     }
-    cover
-        .targets
-        .par_chunk_by_mut(|a, b| army(a.key) == army(b.key))
-        .for_each(|run| {
-            let wanted = run.iter().map(|target| target.demand).sum::<u32>();
-            let of_army = cost::of_army(wanted, crowd(run[0].key));
-            for target in run.iter_mut().filter(|target| target.demand > 0) {
-                target.cost = of_army
-                    + cost::estimate(oracle.keys, oracle.stage.after(target.key), target.key);
-            }
-        });
+    cover.estimate(oracle, crowd)?;
     new.into_iter().for_each(|number| cover.enqueue(number, 0));
     for level in 0..LEVELS {
         while !cover.queue[level].is_empty() {
@@ -177,6 +168,7 @@ impl Cover<'_> {
                 first,
                 demand,
                 cost: 0,
+                depth: None,
                 state: State::Unasked,
             });
             first += demand;
@@ -189,6 +181,27 @@ impl Cover<'_> {
             served: vec![false; offers.ends.len()],
             queue: vec![Vec::new(); LEVELS],
         }
+    }
+
+    /// Gives each target that is still wanted its cost.
+    fn estimate(&mut self, oracle: &Oracle, crowd: impl Fn(Key) -> u32 + Sync) -> Result<()> {
+        let is_wanted = |target: &Target| target.demand > 0 && target.state == State::Unasked;
+        let wanted = self.targets.iter().filter(|target| is_wanted(target));
+        let positions = Vec::from_iter(wanted.map(|target| oracle.position_after(target.key)));
+        let wanted = self.targets.iter_mut().filter(|target| is_wanted(target));
+        for (target, depth) in wanted.zip(oracle.guide.endurances(&positions)?) {
+            target.depth = depth.map(|depth| depth.try_into().unwrap_or(u8::MAX));
+        }
+        let armies = (self.targets).par_chunk_by_mut(|a, b| army(a.key) == army(b.key));
+        armies.for_each(|run| {
+            let (moves, first) = (run.iter().map(|target| target.demand).sum(), run[0].key);
+            let of_army = cost::of_army(oracle.stage.after(first), moves, crowd(first));
+            for target in run.iter_mut().filter(|target| is_wanted(target)) {
+                let (stage, depth) = (oracle.stage.after(target.key), target.depth);
+                target.cost = of_army + cost::estimate(oracle.keys, stage, target.key, depth);
+            }
+        });
+        Ok(())
     }
 
     /// The lower, the sooner a target is taken.
@@ -213,13 +226,20 @@ impl Cover<'_> {
             target.state == State::Unasked && target.demand > 0
         };
         let open: Vec<u32> = numbers.iter().filter(is_open).copied().collect();
-        let judge = |&number: &u32| oracle.judge(rank, self.targets[number as usize].key);
+        let judge = |&number: &u32| -> Result<Option<Cost>> {
+            let Target { key, depth, .. } = self.targets[number as usize];
+            Ok(match oracle.is_good(rank, key)? {
+                true if rank > 0 || depth.is_some() => Some(0),
+                true => Some(cost::of_quiet_distance(oracle.stored_quiet_distance(key)?)),
+                false => None,
+            })
+        };
         let verdicts: Vec<_> = open.par_iter().map(judge).collect();
         for (number, verdict) in open.into_iter().zip(verdicts) {
             let target = &mut self.targets[number as usize];
             target.state = match verdict? {
-                Some(value) => {
-                    target.cost += cost::of_distance(value);
+                Some(more) => {
+                    target.cost += more;
                     State::Good
                 }
                 None => State::Bad,

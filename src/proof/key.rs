@@ -36,6 +36,11 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// All the men of the winner (0) or the loser (1).
+    pub fn total(self, side: usize) -> u8 {
+        self.hands[side] + self.men[side]
+    }
+
     /// The stage of a position that is one move away from this stage.
     #[inline]
     pub fn after(self, key: Key) -> Stage {

@@ -6,7 +6,7 @@ use super::key::Key;
 const FEWEST_TO_SORT: usize = 1 << 16;
 
 /// A set that is sorted only now and then, and so takes little more than 8 bytes a key.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct KeyHeap {
     keys: Vec<Key>,
     sorted: usize,

@@ -3,6 +3,7 @@
 mod cost;
 mod cover;
 mod distance;
+mod guide;
 mod key;
 mod key_heap;
 mod oracle;
@@ -11,6 +12,6 @@ mod winner;
 mod writer;
 
 pub use key::{Key, Keys, Stage};
-pub use walk::{Milestone, Proof, prove};
+pub use walk::{Milestone, Proof, Tables, prove};
 pub use winner::winner_of;
 pub use writer::{MAGIC, Writer, sealed};

@@ -1,35 +1,54 @@
 //! What the tables say of a proof's positions.
 //!
-//! A position's rank is 0 if a placement or capture wins, and else its quiet distance, or half its
-//! depth. A quiet move must shorten that. So no line meets a position twice, and none outlasts a
-//! clock that the start's own value has allowed for.
+//! A position's rank is 0 if it is to be left by a placement or capture. Up to a stage's `deepest`
+//! rank it is half the depth, and the rest is quiet distance. A quiet move must shorten the measure
+//! of its rank, so no line meets a position twice. Depths rank only stages where no clock runs, so no
+//! line outlasts a clock that the start's own value has allowed for.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::distance::{DistanceSearch, has_winning_exit};
+use super::guide::Guide;
 use super::key::{Key, Keys, Stage, has_ban};
 use crate::index::TableId;
-use crate::store::missing_distances;
-use crate::{Distance, Error, ErrorKind, Move, Outcome, Position, Result, Tablebase, Value};
+use crate::{Error, ErrorKind, Move, Outcome, Position, Result, Tablebase, Value};
+
+/// A capture may make the win this many plies longer. Captures merge lines, and slides multiply them.
+const DETOUR: u16 = 2;
 
 /// The tables, for the positions of one stage.
 pub struct Oracle<'a> {
     tablebase: &'a Tablebase,
+    pub guide: Guide<'a>,
     pub keys: &'a Keys,
     pub stage: Stage,
-    has_depths: OnceLock<bool>,
+    /// The highest rank that stands for a depth.
+    pub deepest: u8,
     search: Mutex<DistanceSearch>,
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(tablebase: &'a Tablebase, keys: &'a Keys, stage: Stage) -> Oracle<'a> {
-        Oracle {
+    pub fn new(
+        tablebase: &'a Tablebase,
+        guide: Guide<'a>,
+        keys: &'a Keys,
+        stage: Stage,
+    ) -> Result<Oracle<'a>> {
+        let Stage { hands, men } = stage;
+        let clock = (keys.rules.rule_set()).clock_limit([stage.total(0), stage.total(1)]);
+        // Without both tables, a change of measure could go in circles.
+        let has_depths = match TableId::new(men[0], men[1], hands[0], hands[1]) {
+            Some(table) if clock.is_none() => guide.knows(table)? && guide.knows(table.twin())?,
+            _ => false,
+        };
+        Ok(Oracle {
             tablebase,
+            guide,
             keys,
             stage,
-            has_depths: OnceLock::new(),
+            deepest: if has_depths { u8::MAX } else { 0 },
             search: Mutex::default(),
-        }
+        })
     }
 
     /// Whether some move of a won position places or takes a man, and the position's rank.
@@ -40,22 +59,48 @@ impl<'a> Oracle<'a> {
         if has_exit && (must_exit() || ends_at_once(position)) {
             return Ok((true, 0));
         }
-        if (has_ban(key) || self.has_depths()?) && has_winning_exit(self.tablebase, position)? {
+        // A distance under a ban takes a long search, so there any winning capture will do.
+        if has_ban(key) && has_winning_exit(self.tablebase, position)? {
             return Ok((true, 0));
         }
-        let rank = match has_ban(key) && !self.has_depths()? {
-            true => self.least_quiet_rank(position)?,
-            false => {
-                let value = self.tablebase.probe(position)?;
-                let is_won = value.outcome() == Outcome::Win;
-                if is_won {
-                    self.distance(position, value, u8::MAX)?
-                } else {
-                    None
-                }
+        if self.deepest > 0
+            && let Some(depth) = self.guide.depth(position, Outcome::Win)?
+            && depth.div_ceil(2) <= self.deepest.into()
+        {
+            let exits = has_exit && self.has_exit_within(position, depth + DETOUR)?;
+            return Ok((has_exit, if exits { 0 } else { depth.div_ceil(2) as u8 }));
+        }
+        let quiet = if has_ban(key) {
+            self.least_quiet_rank(position)?
+        } else {
+            let value = self.tablebase.probe(position)?;
+            match value.outcome() {
+                Outcome::Win => self.quiet_distance(position, value, u8::MAX)?,
+                _ => None,
             }
         };
+        let rank = quiet.and_then(|quiet| match quiet {
+            0 => Some(0),
+            _ => quiet.checked_add(self.deepest),
+        });
         Ok((has_exit, rank.ok_or_else(|| contradiction(position))?))
+    }
+
+    /// Whether a placement or capture wins, and in at most `plies` as far as the guide knows.
+    fn has_exit_within(&self, position: &Position, plies: u16) -> Result<bool> {
+        for mv in position.legal_moves().filter(|mv| !mv.is_quiet()) {
+            let after = &position.play_unchecked(mv);
+            if (self.guide.endurance(after)?).is_none_or(|depth| depth < plies)
+                && self.is_lost(after)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_lost(&self, position: &Position) -> Result<bool> {
+        Ok(self.tablebase.probe_outcome(position)? == Outcome::Loss)
     }
 
     /// The quiet distance of a banned position that no capture wins. To probe it would look up
@@ -72,81 +117,55 @@ impl<'a> Oracle<'a> {
                     break;
                 }
                 let limit = best.map_or(u8::MAX - 1, |best| best - 2);
-                best = self
-                    .lost_within(&after, limit)?
-                    .map(|(_, plies)| plies + 1)
-                    .or(best);
+                best = (self.lost_within(&after, limit)?.map(|plies| plies + 1)).or(best);
             }
         }
         Ok(best)
     }
 
-    /// If the move of this rank that leads to `after` wins and makes progress, about the value there.
-    pub fn judge(&self, rank: u8, after: Key) -> Result<Option<Value>> {
-        let position = &self
-            .keys
-            .position(self.stage.after(after), after, !self.keys.winner);
-        if rank > 0 {
+    /// The position of a key that a move of this stage leads to.
+    pub fn position_after(&self, key: Key) -> Position {
+        (self.keys).position(self.stage.after(key), key, !self.keys.winner)
+    }
+
+    /// Whether the move of this rank that leads to `after` wins and makes progress.
+    pub fn is_good(&self, rank: u8, after: Key) -> Result<bool> {
+        let position = &self.position_after(after);
+        if rank == 0 {
+            return self.is_lost(position);
+        }
+        if rank > self.deepest {
             return Ok(self
-                .lost_within(position, rank - 1)?
-                .map(|(value, _)| value));
+                .lost_within(position, rank - self.deepest - 1)?
+                .is_some());
         }
-        // The distances only guide the choice here, and under a ban they would take a long search.
-        let value = self.tablebase.probe(&position.without_bans())?;
-        let is_settled = match value.outcome() {
-            Outcome::Loss => !position.has_ban(),
-            _ => position.ban(position.turn()).is_none(),
-        };
-        let is_lost = match is_settled {
-            true => value.outcome(),
-            false => self.tablebase.probe_outcome(position)?,
-        } == Outcome::Loss;
-        Ok(is_lost.then_some(value))
+        let depth = self.guide.depth(position, Outcome::Loss)?;
+        Ok(depth.is_some_and(|depth| depth / 2 < rank.into())
+            && (!self.keys.rules.rule_set().has_clock() || self.is_lost(position)?))
     }
 
-    /// The value and distance of a position, if it is lost within `limit`.
-    fn lost_within(&self, position: &Position, limit: u8) -> Result<Option<(Value, u8)>> {
+    /// The quiet distance that the tables hold for a key after a move, bans aside, or else 0.
+    pub fn stored_quiet_distance(&self, after: Key) -> Result<u16> {
+        let position = &self.position_after(after).without_bans();
+        Ok(self.tablebase.probe(position)?.quiet().unwrap_or(0))
+    }
+
+    /// The quiet distance of a position, if it is lost within `limit`.
+    fn lost_within(&self, position: &Position, limit: u8) -> Result<Option<u8>> {
         let value = self.tablebase.probe(position)?;
-        if value.outcome() != Outcome::Loss {
-            return Ok(None);
+        match value.outcome() {
+            Outcome::Loss => self.quiet_distance(position, value, limit),
+            _ => Ok(None),
         }
-        Ok(self
-            .distance(position, value, limit)?
-            .map(|distance| (value, distance)))
     }
 
-    /// A position's distance in the units of a rank, if it is at most `limit`.
-    fn distance(&self, position: &Position, value: Value, limit: u8) -> Result<Option<u8>> {
-        let distance = if value.plies() == Some(0) {
-            0
-        } else if self.has_depths()? {
-            let table = TableId::of(position).expect("both sides have three men");
-            let missing = || missing_distances(position.rules(), table, Distance::End);
-            value.plies().ok_or_else(missing)?.div_ceil(2)
-        } else if let Some(quiet) = value.quiet() {
-            quiet
-        } else {
+    /// The quiet distance of a position of this value, if it is at most `limit`.
+    fn quiet_distance(&self, position: &Position, value: Value, limit: u8) -> Result<Option<u8>> {
+        let Some(plies) = value.quiet().or(value.plies().filter(|&plies| plies == 0)) else {
             let mut search = self.search.lock().unwrap_or_else(PoisonError::into_inner);
             return search.distance((self.tablebase, self.keys), position, limit);
         };
-        Ok(u8::try_from(distance)
-            .ok()
-            .filter(|&distance| distance <= limit))
-    }
-
-    /// Whether both of the stage's tables have depths: a change of measure could go in circles.
-    fn has_depths(&self) -> Result<bool> {
-        if let Some(&known) = self.has_depths.get() {
-            return Ok(known);
-        }
-        let Stage { hands, men } = self.stage;
-        let Some(table) = TableId::new(men[0], men[1], hands[0], hands[1]) else {
-            return Ok(false);
-        };
-        let knows = |table| self.tablebase.knows(table, Distance::End);
-        let found =
-            !self.keys.rules.rule_set().has_clock() && knows(table)? && knows(table.twin())?;
-        Ok(*self.has_depths.get_or_init(|| found))
+        Ok(u8::try_from(plies).ok().filter(|&plies| plies <= limit))
     }
 }
 

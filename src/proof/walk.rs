@@ -9,15 +9,25 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cover::{self, Offers};
+use super::guide::Guide;
 use super::key::{Key, Keys, Stage, army};
 use super::key_heap::KeyHeap;
 use super::oracle::{Oracle, contradiction, ends_at_once};
 use super::writer::Writer;
-use crate::{Error, Move, Position, Result, Side, Tablebase};
+use crate::{Error, ErrorKind, Move, Position, Result, Side, Tablebase};
 
 /// How many positions are ranked or defended together, and how many of those by one thread.
 const BLOCK: usize = 1 << 14;
 const SHARE: usize = 1 << 10;
+
+/// What a proof is made from.
+#[derive(Clone, Copy)]
+pub struct Tables<'a> {
+    /// The tables of its rules.
+    pub exact: &'a Tablebase,
+    /// Those of its rules with no clocks. Any depths that they have make the proof smaller.
+    pub unclocked: &'a Tablebase,
+}
 
 /// A finished proof.
 pub struct Proof {
@@ -39,7 +49,7 @@ pub struct Milestone {
 }
 
 /// The positions of a stage that lines have reached.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Arrivals {
     /// Those with the winner to move that have yet to be looked at.
     winner: KeyHeap,
@@ -58,14 +68,17 @@ struct Walk<'a> {
     /// The winner's positions in this stage, and by rank those that have no move yet.
     ranked: KeyHeap,
     unplayed: BTreeMap<u8, KeyHeap>,
+    last_played: Option<u8>,
+    /// Arrivals as they were when this stage began, if it may have to begin again.
+    saved: Vec<(Stage, Arrivals)>,
     positions: u64,
     memory: u64,
     watcher: &'a mut (dyn FnMut(Milestone) + Send),
 }
 
-/// Proves that `winner` wins `start`, in `memory` bytes besides those of the tablebase.
+/// Proves that `winner` wins `start`, in `memory` bytes besides those of the tables.
 pub fn prove(
-    tablebase: &Tablebase,
+    tables: Tables,
     start: &Position,
     winner: Side,
     memory: u64,
@@ -75,23 +88,10 @@ pub fn prove(
         &Keys::new(start.rules(), winner),
         &start.without_idle_bans(),
     );
-    let mut walk = Walk {
-        keys,
-        writer: Writer::new(start, winner),
-        arrivals: BTreeMap::new(),
-        ranked: KeyHeap::default(),
-        unplayed: BTreeMap::new(),
-        positions: 0,
-        memory,
-        watcher,
-    };
-    let (first, key) = (walk.at(keys.stage(start)), keys.least()(start));
-    match start.turn() == winner {
-        true => first.winner.add(&[key]),
-        false => first.loser.add(&[key]),
-    }
+    let mut walk = Walk::new(keys, start, memory, watcher);
     while let Some((&stage, _)) = walk.arrivals.last_key_value() {
-        walk.stage(&Oracle::new(tablebase, keys, stage))?;
+        let guide = Guide(tables.unclocked);
+        walk.stage(Oracle::new(tables.exact, guide, keys, stage)?)?;
         walk.report(stage, 0)?;
         walk.arrivals.remove(&stage);
     }
@@ -101,21 +101,71 @@ pub fn prove(
     })
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(
+        keys: &'a Keys,
+        start: &Position,
+        memory: u64,
+        watcher: &'a mut (dyn FnMut(Milestone) + Send),
+    ) -> Walk<'a> {
+        let mut walk = Walk {
+            keys,
+            writer: Writer::new(start, keys.winner),
+            arrivals: BTreeMap::new(),
+            ranked: KeyHeap::default(),
+            unplayed: BTreeMap::new(),
+            last_played: None,
+            saved: Vec::new(),
+            positions: 0,
+            memory,
+            watcher,
+        };
+        let (first, key) = (walk.at(keys.stage(start)), keys.least()(start));
+        match start.turn() == keys.winner {
+            true => first.winner.add(&[key]),
+            false => first.loser.add(&[key]),
+        }
+        walk
+    }
+
     fn at(&mut self, stage: Stage) -> &mut Arrivals {
         self.arrivals.entry(stage).or_default()
     }
 
-    fn stage(&mut self, oracle: &Oracle) -> Result<()> {
-        self.ranked = KeyHeap::default();
-        let mut last_played = None;
+    /// A clock that runs later on can spoil every quickest win of a position. That shows only once
+    /// its rank is written, so the stage starts again, with depths for lower ranks alone. The highest
+    /// ranks come first, and have few positions.
+    fn stage(&mut self, mut oracle: Oracle) -> Result<()> {
+        let (rules, stage) = (self.keys.rules, oracle.stage);
+        let slides = stage.hands[0] == 0 || rules.moves_while_placing();
+        while oracle.deepest > 0 && slides && rules.rule_set().has_clock() {
+            // Until rank 0, which cannot fail, the loser loses no man.
+            let reached = (self.arrivals.iter()).filter(|(at, _)| at.total(1) == stage.total(1));
+            self.saved = Vec::from_iter(reached.map(|(&at, all)| (at, all.clone())));
+            let before = (self.writer.clone(), self.positions);
+            let (played, saved) = (self.play(&oracle), take(&mut self.saved));
+            let is_stuck = matches!(&played, Err(error) if error.kind() == ErrorKind::WrongValues);
+            oracle.deepest = match self.last_played {
+                last if !is_stuck || last == Some(0) => return played,
+                Some(rank) if rank <= oracle.deepest => rank - 1,
+                _ => 0,
+            };
+            (self.writer, self.positions) = before;
+            self.arrivals.retain(|at, _| at.total(1) != stage.total(1));
+            self.arrivals.extend(saved);
+        }
+        self.play(&oracle)
+    }
+
+    fn play(&mut self, oracle: &Oracle) -> Result<()> {
+        (self.ranked, self.unplayed, self.last_played) = Default::default();
         loop {
             self.defend(oracle.stage)?;
-            self.rank(oracle, last_played)?;
+            self.rank(oracle)?;
             let Some((rank, mut keys)) = self.unplayed.pop_last() else {
                 return Ok(());
             };
-            last_played = Some(rank);
+            self.last_played = Some(rank);
             let (room, mut keys) = (keys.capacity(), keys.sorted());
             while !keys.is_empty() {
                 keys = &keys[self.answer(oracle, rank, keys, room)?..];
@@ -158,7 +208,7 @@ impl Walk<'_> {
     }
 
     /// Writes the ranks of the winner's new positions.
-    fn rank(&mut self, oracle: &Oracle, last_played: Option<u8>) -> Result<()> {
+    fn rank(&mut self, oracle: &Oracle) -> Result<()> {
         let mut arrived = take(&mut self.at(oracle.stage).winner);
         let mut known = self.ranked.sorted().iter().peekable();
         let fresh = arrived.sorted_without(|key| {
@@ -169,7 +219,7 @@ impl Walk<'_> {
             let ranks: Vec<_> = block.par_iter().map(|&key| oracle.rank(key)).collect();
             for (&key, found) in block.iter().zip(ranks) {
                 let (has_exit, rank) = found?;
-                if last_played.is_some_and(|played| rank >= played) {
+                if self.last_played.is_some_and(|played| rank >= played) {
                     let position = self.keys.position(oracle.stage, key, self.keys.winner);
                     return Err(contradiction(&position));
                 }
@@ -248,11 +298,12 @@ impl Walk<'_> {
             at.winner.capacity() + at.loser.capacity() + 2 * hashed
         };
         let keys = self.arrivals.values().map(of_stage).sum::<usize>()
+            + self.saved.iter().map(|(_, at)| of_stage(at)).sum::<usize>()
             + self.unplayed.values().map(KeyHeap::capacity).sum::<usize>()
             + self.ranked.capacity()
             + in_hand;
         // Sorting and growing take up to half as much again.
-        let needed = (keys * size_of::<Key>()) as u64 / 2 * 3 + 2 * bytes;
+        let needed = (keys * size_of::<Key>()) as u64 / 2 * 3 + 3 * bytes;
         match needed <= self.memory {
             true => Ok(()),
             false => Err(Error::Limit(format!(

@@ -10,6 +10,7 @@ const POSITIONS_AT: usize = 27;
 const RANK_CONTEXTS_FROM: usize = 4096;
 
 /// Writes the ranks and moves that it is given, true or not.
+#[derive(Clone)]
 pub struct Writer {
     bytes: Vec<u8>,
     low: u32,

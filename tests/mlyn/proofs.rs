@@ -5,18 +5,44 @@ use std::fs;
 use std::path::Path;
 
 use check_proof::{Figures, Verdict};
-use mlyn::proof::{prove, winner_of};
+use mlyn::proof::{Tables, prove, winner_of};
 use mlyn::{Move, Outcome, Point, Position, Rules, Side, Tablebase, TablebaseOptions};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use crate::common::{copy_of_small_db, mlyn, position, scratch, small_db, small_tablebase};
-use crate::solved::{CLOCKED_5_5, CLOCKED_HANDICAP, CLOCKED_LASKER, QUIET_5_4, Solved, TEN_PLIES};
+use crate::solved::{
+    ALL_BANS, CLOCKED_5_5, CLOCKED_HANDICAP, CLOCKED_LASKER, QUIET_5_4, Solved, TEN_PLIES,
+};
 
+/// A clock that spoils many of the quickest wins.
+const FOUR_PLIES: Solved = Solved("--variant morabaraba --endgame-clock 4", "--up-to 5");
+
+/// A proof from these tables alone.
 pub fn proof_of(tablebase: &Tablebase, start: &Position) -> Vec<u8> {
-    let winner = winner_of(tablebase, start).unwrap();
-    prove(tablebase, start, winner, u64::MAX, &mut |_| {})
+    let no_tables = || {
+        TablebaseOptions::new()
+            .books(false)
+            .open_bytes([[0; 0]; 0], unclocked(start))
+    };
+    match start.rules() == unclocked(start) {
+        true => guided_proof(tablebase, tablebase, start),
+        false => guided_proof(tablebase, &no_tables().unwrap(), start),
+    }
+}
+
+fn unclocked(at: &Position) -> Rules {
+    let rules = at.rules().with_clock(None).unwrap();
+    rules.with_endgame_clock(None).unwrap()
+}
+
+fn guided_proof(exact: &Tablebase, unclocked: &Tablebase, start: &Position) -> Vec<u8> {
+    let (tables, winner) = (
+        Tables { exact, unclocked },
+        winner_of(exact, start).unwrap(),
+    );
+    prove(tables, start, winner, u64::MAX, &mut |_| {})
         .unwrap()
         .bytes
 }
@@ -225,6 +251,52 @@ fn depths_prove_long_wins_and_blockades() {
             (tablebase.probe(&start).unwrap().plies()? > 4).then_some(start)
         });
     }
+}
+
+#[test]
+fn wins_hold_where_the_clock_spoils_every_quickest_move() {
+    let (exact, plain) = (FOUR_PLIES.tablebase(), ALL_BANS.tablebase());
+    let is_spoilt = |at: &Position| {
+        let is_won = |after| exact.probe_outcome(&after).unwrap() == Outcome::Loss;
+        let free = at.to_builder(unclocked(at)).build().unwrap();
+        exact.probe_outcome(at).unwrap() == Outcome::Win && {
+            let answer = plain.best_moves(&free).unwrap();
+            answer.moves().iter().all(|&(mv, value)| {
+                mv.is_quiet() && (value != answer.value() || !is_won(at.play_unchecked(mv)))
+            })
+        }
+    };
+    let mut random = Random::seed_from_u64(14);
+    let starts = (0..200_000).map(|_| scattered(&mut random, FOUR_PLIES.rules(), [5, 4], [0, 0]));
+    let starts: Vec<_> = starts.filter(is_spoilt).take(5).collect();
+    assert_eq!(starts.len(), 5);
+    for start in &starts {
+        checked(&guided_proof(&exact, &plain, start), start);
+    }
+}
+
+#[test]
+fn the_depths_of_the_game_with_no_clock_make_proofs_smaller() {
+    let (exact, plain) = (FOUR_PLIES.tablebase(), ALL_BANS.tablebase());
+    let mut random = Random::seed_from_u64(14);
+    let starts = (0..200_000).map(|_| scattered(&mut random, FOUR_PLIES.rules(), [5, 5], [0, 0]));
+    let is_won = |at: &Position| exact.probe_outcome(at).unwrap() == Outcome::Win;
+    let size = |file: Vec<u8>, start| checked(&file, start).0.figures.positions;
+    let starts: Vec<_> = starts.filter(is_won).take(20).collect();
+    let sizes = starts.iter().map(|at| {
+        let files = [proof_of(&exact, at), guided_proof(&exact, &plain, at)];
+        (at, files.map(|file| size(file, at)))
+    });
+    let sizes: Vec<_> = sizes.collect();
+    let [alone, guided] = [0, 1].map(|way| sizes.iter().map(|(_, both)| both[way]).sum::<u64>());
+    assert!(guided < alone, "{guided} against {alone}");
+
+    // The command finds them beside its own tables.
+    let (start, _) = sizes.iter().find(|(_, both)| both[1] < both[0]).unwrap();
+    let both = FOUR_PLIES.copy(|_, _| true);
+    ALL_BANS.copy_into(both.path(), |table, _| table.mover.max(table.other) <= 5);
+    let file = written(both.path(), &format!("{} {start}", FOUR_PLIES.0));
+    assert!(file == guided_proof(&exact, &plain, start));
 }
 
 #[test]

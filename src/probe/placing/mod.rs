@@ -20,8 +20,6 @@ use bitvec::vec::BitVec;
 
 pub(super) use memo::Memo;
 pub use options::{SearchOptions, SearchProgress};
-#[cfg(feature = "cli")]
-pub(crate) use order::promise_of_placement;
 
 use super::pages::Pages;
 use super::shelf::{TABLE_NUMBERS, table_number};

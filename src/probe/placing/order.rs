@@ -1,10 +1,9 @@
 //! Which placement to try first. This decides the search's speed, and never its result.
 
 use super::node::Node;
-use crate::game::board::{Board, points};
+use crate::game::board::{Board, MIDDLE_RING, points};
 use crate::index::MOST_MEN;
 
-const MIDDLE_RING: u32 = 0x00_FF00;
 const CORNERS: u32 = 0x55_5555;
 const FEATURES: usize = 11;
 
@@ -92,19 +91,6 @@ fn features(board: Board, men: u32, empty: u32, enemy: u32) -> [i16; FEATURES] {
         count(men & CORNERS),
         i16::from(closing != 0 && board.closing(enemy) & empty == 0),
     ]
-}
-
-/// How good a board looks for the side that has just placed one of `men`.
-#[cfg(feature = "cli")]
-pub fn promise_of_placement(board: Board, men: u32, enemy: u32) -> i32 {
-    evaluate(
-        board,
-        Node {
-            mover: enemy,
-            other: men,
-            hands: [0; 2],
-        },
-    )
 }
 
 /// How good a position looks for the side that has just moved.
