@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::Args;
 use super::tally::Tally;
 use crate::build::check_compact_values;
 use crate::cli::context::Context;
 use crate::cli::failure::{Done, exit_with};
+use crate::cli::limits::Limits;
 use crate::cli::output::{Output, counted};
 use crate::cli::searching::Reading;
 use crate::cli::selection::Selection;
@@ -24,9 +24,16 @@ const USUAL_SAMPLE: u64 = 100;
 const PLACING_SHARE: u64 = 50;
 
 /// Checks the selected compact files.
-pub fn run(args: &Args, folder: &Folder, context: &Context, out: &mut Output) -> Done {
-    let (db, rules, limits) = (context.db()?, context.rules, args.limits);
-    let tables = selected(&args.selection, context, folder)?;
+pub fn run(
+    folder: &Folder,
+    selection: &Selection,
+    scope: Scope,
+    limits: Limits,
+    context: &Context,
+    out: &mut Output,
+) -> Done {
+    let (db, rules) = (context.db()?, context.rules);
+    let tables = selected(selection, context, folder)?;
     let reading = Reading {
         books: false,
         access: Access::Read,
@@ -34,7 +41,7 @@ pub fn run(args: &Args, folder: &Folder, context: &Context, out: &mut Output) ->
     };
     let tablebase =
         (reading.options().open(&db, rules)?).with_search(SearchOptions::new().threads(1));
-    let (count, seed) = match args.scope() {
+    let (count, seed) = match scope {
         Scope::Quick => (0, 0),
         Scope::Sample { count, seed } => (count, seed),
         _ => (USUAL_SAMPLE, 0),

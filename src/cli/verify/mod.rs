@@ -57,7 +57,14 @@ pub fn run(args: Args, context: &Context, out: &mut Output) -> Done {
     if folder.compact_tables()?.is_empty() {
         return run_ordinary(args, folder, context, out);
     }
-    let compact = compact::run(&args, &folder, context, out);
+    let compact = compact::run(
+        &folder,
+        &args.selection,
+        args.scope(),
+        args.limits,
+        context,
+        out,
+    );
     if folder.tables(Part::Wdl)?.is_empty() {
         return compact;
     }
