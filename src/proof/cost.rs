@@ -13,7 +13,7 @@ const DEEPEST: u8 = 100;
 const FEATURES: usize = 10;
 
 /// What each feature of [`estimate`] adds, in 64ths, for each [`Phase`]. They are least-squares fits
-/// to the size of the tree below positions of Morabaraba, scaled to give the smallest whole proof.
+/// to the size of the tree below positions of Morabaraba. A change alters the hashes in data/proofs.
 const WITH_DEPTH: [[i32; FEATURES]; 4] = [
     [-184, 122, -65, -152, 247, 299, 234, -547, 51, 168],
     [2, 116, -57, -119, 230, 188, 57, -458, -10, 359],

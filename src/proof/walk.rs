@@ -133,8 +133,8 @@ impl<'a> Walk<'a> {
     }
 
     /// A clock that runs later on can spoil every quickest win of a position. That shows only once
-    /// its rank is written, so the stage starts again, with depths for lower ranks alone. The highest
-    /// ranks come first, and have few positions.
+    /// its rank is written, so the stage starts again, with depths for lower ranks alone. Each
+    /// start ranks all the stage's arrivals anew.
     fn stage(&mut self, mut oracle: Oracle) -> Result<()> {
         let (rules, stage) = (self.keys.rules, oracle.stage);
         let slides = stage.hands[0] == 0 || rules.moves_while_placing();

@@ -36,6 +36,7 @@ mod plain_solver;
 mod probe_command;
 mod proofs;
 mod proofs_forged;
+mod proofs_rules;
 #[path = "../../benches/support/random.rs"]
 mod random;
 mod records;
