@@ -10,6 +10,7 @@
 #[path = "support/random.rs"]
 mod random;
 
+use std::cmp::Reverse;
 use std::error::Error;
 use std::time::Duration;
 
@@ -23,6 +24,8 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 /// One move in this many of a game is any legal one; the others keep the outcome.
 const MOVES_PER_SLIP: u32 = 10;
 const MOST_PLIES: usize = 100;
+/// The distant positions of a table are chosen from this many random ones.
+const TRIES: usize = 20_000;
 
 fn main() -> Fallible<()> {
     let mut args = std::env::args()
@@ -70,6 +73,10 @@ fn main() -> Fallible<()> {
             "best move, random positions of those tables",
             &balanced[..count],
         ),
+        (
+            "best move, distant positions of every endgame",
+            &distant(&whole, count, &mut random)?,
+        ),
         ("best move, placing in games", &placing[..count]),
     ] {
         let best = |at: &Position| Tablebase::open(&compact, rules)?.best_move(at);
@@ -89,6 +96,27 @@ fn main() -> Fallible<()> {
         })?;
     }
     Ok(())
+}
+
+/// Won and lost positions that are far from a capture: each endgame gives its furthest in turn.
+fn distant(whole: &Tablebase, count: usize, random: &mut Random) -> Fallible<Vec<Position>> {
+    let mut ranked = Vec::new();
+    for name in whole.tables()? {
+        let table: TableId = name.parse()?;
+        if table.has_hands() {
+            continue;
+        }
+        let men = [table.mover, table.other].map(u32::from);
+        let tries = Vec::from_iter((0..TRIES).map(|_| random.position(whole.rules(), men, [0; 2])));
+        let mut decided = Vec::new();
+        for (value, at) in whole.probe_many(&tries).into_iter().zip(tries) {
+            decided.extend(value?.quiet().map(|quiet| (quiet, at)));
+        }
+        decided.sort_by_key(|&(quiet, _)| Reverse(quiet));
+        ranked.extend(decided.into_iter().map(|(_, at)| at).enumerate());
+    }
+    ranked.sort_by_key(|&(rank, _)| rank);
+    Ok(ranked.into_iter().take(count).map(|(_, at)| at).collect())
 }
 
 /// The positions of a game between two good players who sometimes slip.
@@ -133,7 +161,7 @@ fn spread<T>(
     times.sort_by_key(|&(time, _)| time);
     let (count, (worst, at)) = (times.len(), times[times.len() - 1]);
     let [median, most] = [count / 2, count * 9 / 10].map(|rank| times[rank].0);
-    println!("{name:<45}median {median:.1?}, 90% {most:.1?}, worst of {count} {worst:.1?} ({at})");
+    println!("{name:<47}median {median:.1?}, 90% {most:.1?}, worst of {count} {worst:.1?} ({at})");
     Ok(())
 }
 

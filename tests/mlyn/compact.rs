@@ -218,6 +218,30 @@ fn under_a_clock_it_is_exact_at_every_count() {
     }
 }
 
+/// Here wins end in a capture or in a blockade, so their distances are both odd and even.
+#[test]
+fn the_long_wins_of_six_men_against_four_are_played_up_to_the_clock() {
+    let (options, limit) = ("--variant nine --clock 100 --table 6-4", 100);
+    let (tables, db) = (generated(options), scratch());
+    pack(&tables, options, db.path()).ok();
+    let rules = Rules::NINE.with_clock(Some(limit)).unwrap();
+    let (compact, source) = (open(db.path(), rules), open(&tables, rules));
+    let known = Position::parse(rules, "c4,c5,d5,e3,e4,e5 a7,c3,d3,d7 w").unwrap();
+    assert_eq!(assert_agrees(&compact, &source, &known).quiet(), Some(52));
+    let mut seen = std::collections::BTreeSet::new();
+    for position in of_each_distance(&source, [6, 4], &mut Random::new(7)) {
+        let quiet = source.probe(&position).unwrap().quiet().unwrap_or(0);
+        if quiet > 12 && seen.insert(quiet) {
+            let last = u16::from(limit) - 1 - quiet;
+            let [in_time, late] = [last, last + 1].map(|count| position.with_count(count));
+            let outcomes =
+                [in_time, late].map(|at| assert_agrees(&compact, &source, &at).outcome());
+            assert_eq!(outcomes, [Outcome::Win, Outcome::Draw], "{position}");
+        }
+    }
+    assert!(seen.last() > Some(&90) && seen.iter().any(|quiet| quiet % 2 == 1));
+}
+
 #[test]
 fn lasker_keeps_every_placing_table() {
     let (game, db, mut random) = ("--variant lasker --men 3", scratch(), Random::new(4));

@@ -19,7 +19,9 @@ const FEW_SLOTS: f64 = 30_000.0;
 const NEAREST_FAR: [u16; 2] = [5, 4];
 /// The plies beyond those that may be left to a search, with diagonals and without.
 const MOST_FURTHER: [u16; 2] = [4, 6];
-const STEP: u8 = 4;
+/// A search reads a slot every two plies, and ends at the edge of a step. With an even step it could
+/// miss every edge, and go all the way to the capture.
+const STEP: u8 = 3;
 /// Under a clock this short, so many positions hang on their exact distance that it is kept.
 const SHORT_CLOCK: u8 = 20;
 /// The hidden units that repay their weights, by the bytes of the outcomes without a model.
