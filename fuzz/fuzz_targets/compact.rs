@@ -87,7 +87,7 @@ fn read(bytes: Vec<u8>, choice: u64) -> Option<()> {
     let file = CompactFile::new(NamedSource::in_memory("input", bytes.clone())).ok()?;
     let (table, rules) = (file.table(), Rules::from_rule_set(file.sources()[0].rules));
     let slot = (choice % table.layout().slots()) as usize;
-    let symbol = file.block(slot / BLOCK_SLOTS).ok()?[slot % BLOCK_SLOTS];
+    let symbol = file.block_up_to(slot as u64).ok()?[slot % BLOCK_SLOTS];
     file.distances(symbol);
     if choice >> 60 == 0
         && let Ok(page) = file.page(slot / COMPACT_PAGE_SLOTS)

@@ -226,10 +226,15 @@ impl Pages {
             (slot % BLOCK_SLOTS as u64) as usize,
         );
         let key = cache_key(file.table(), Part::ALL.len(), block as u32);
-        if let Some(CachedPage::Symbols(symbols)) = self.cache.get(&key) {
-            return Ok(symbols[offset]);
-        }
-        let symbols = file.block(block as usize)?;
+        // Most blocks are asked for one slot only, so a block is decoded whole at its second miss.
+        let last = match self.cache.get(&key) {
+            Some(CachedPage::Symbols(symbols)) if offset < symbols.len() => {
+                return Ok(symbols[offset]);
+            }
+            Some(_) => (block + 1) * BLOCK_SLOTS as u64 - 1,
+            None => slot,
+        };
+        let symbols = file.block_up_to(last)?;
         let symbol = symbols[offset];
         self.cache.insert(key, CachedPage::Symbols(symbols.into()));
         Ok(symbol)

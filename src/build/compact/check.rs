@@ -29,8 +29,7 @@ pub fn check_compact_values(
             .hand(Side::White, table.mover_hand)
             .hand(Side::Black, table.other_hand)
             .build_unchecked();
-        let block = file.block((slot / BLOCK_SLOTS as u64) as usize)?;
-        let stored = block[(slot % BLOCK_SLOTS as u64) as usize].outcome();
+        let stored = file.block_up_to(slot)?[(slot % BLOCK_SLOTS as u64) as usize].outcome();
         let mut best = position.game_over().map_or(Outcome::Loss, Value::outcome);
         let mut moves = position.legal_moves();
         while let Some(mv) = moves.next().filter(|_| best != Outcome::Win) {

@@ -215,17 +215,15 @@ impl CompactFile {
         (self.starts[page] == self.starts[page + 1]).then_some(self.header.usual)
     }
 
-    /// The symbols of one block, counted from the table's first.
-    pub fn block(&self, block: usize) -> Result<Vec<Symbol>> {
-        self.blocks(
-            block / PAGE_BLOCKS,
-            block % PAGE_BLOCKS..block % PAGE_BLOCKS + 1,
-        )
+    /// The symbols of the block that `slot` lies in, from its first at least as far as `slot`.
+    pub fn block_up_to(&self, slot: u64) -> Result<Vec<Symbol>> {
+        self.symbols(slot - slot % BLOCK_SLOTS as u64..slot + 1)
     }
 
     /// The symbols of one page.
     pub fn page(&self, page: usize) -> Result<Vec<Symbol>> {
-        self.blocks(page, 0..PAGE_BLOCKS)
+        let start = (page * COMPACT_PAGE_SLOTS) as u64;
+        self.symbols(start..start + COMPACT_PAGE_SLOTS as u64)
     }
 
     /// Reads every page and tests its checksum, without decoding it.
@@ -250,21 +248,19 @@ impl CompactFile {
             .ok_or_else(|| self.damaged_page(page))
     }
 
-    fn blocks(&self, page: usize, blocks: Range<usize>) -> Result<Vec<Symbol>> {
+    /// The symbols of some slots of one page, of which the first begins a block.
+    fn symbols(&self, wanted: Range<u64>) -> Result<Vec<Symbol>> {
+        let page = (wanted.start / COMPACT_PAGE_SLOTS as u64) as usize;
         let (stored, layout) = (self.stored(page)?, self.table().layout());
         let words = match stored.split_last_chunk::<8>() {
             Some((contents, _)) => split_blocks(contents).ok_or_else(|| self.damaged_page(page))?,
             None => Default::default(),
         };
-        let mut symbols = Vec::with_capacity(blocks.len() * BLOCK_SLOTS);
-        for block in blocks {
-            let start = |block: usize| {
-                layout
-                    .slots()
-                    .min(((page * PAGE_BLOCKS + block) * BLOCK_SLOTS) as u64)
-            };
-            let slots = start(block)..start(block + 1);
-            if words[block].is_empty() || slots.is_empty() {
+        let (mut symbols, end) = (Vec::new(), wanted.end.min(layout.slots()));
+        for start in (wanted.start..end).step_by(BLOCK_SLOTS) {
+            let block = (start / BLOCK_SLOTS as u64) as usize % PAGE_BLOCKS;
+            let slots = start..end.min(start + BLOCK_SLOTS as u64);
+            if words[block].is_empty() {
                 symbols.resize(
                     symbols.len() + (slots.end - slots.start) as usize,
                     self.header.usual,
