@@ -1,11 +1,12 @@
 // The browser's history. Each entry holds all of a game, so that Back and a reload lose nothing.
 
+import { showBusy } from "./queue.js";
 /** @import {Saved} from "./types.js" */
 /** @typedef {{format: number, id: number, depth: number, saved: Saved}} Entry */
 
 /** Changes with the shape of `Saved`, as an entry may be older than the server. */
 const FORMAT = 2;
-/** Browsers refuse a flood of writes, as from a held key. Past this many in ten seconds, they wait. */
+/** Browsers refuse a flood of writes, as from a held key. Past this many in ten seconds, they keep `WAIT` apart. */
 const BURST = 30;
 const WAIT = 250;
 
@@ -50,9 +51,11 @@ export class Entries {
   update = (saved, address) => {
     const now = performance.now();
     this.#writes = this.#writes.filter((time) => time > now - 10_000);
-    if (!this.#waiting && this.#writes.length >= BURST) setTimeout(() => this.#flush(), WAIT);
+    // A reload does not see what is written as the page hides, so no write waits longer than it must.
+    const delay = this.#writes.length < BURST ? 0 : (this.#writes.at(-1) ?? 0) + WAIT - now;
+    if (!this.#waiting && delay > 0) showBusy(new Promise((resolve) => setTimeout(resolve, delay)).then(() => this.#flush()));
     this.#waiting = () => this.#write("replaceState", this.#id ?? Math.random(), this.#depth, saved, address);
-    if (this.#writes.length < BURST) this.#flush();
+    if (delay <= 0) this.#flush();
   };
 
   /** @type {(saved: Saved, address: string) => void} */

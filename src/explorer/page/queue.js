@@ -39,6 +39,12 @@ function countWaiting(change) {
   document.body.setAttribute("aria-busy", String(waiting > 0));
 }
 
+/** @param {Promise<unknown>} work */
+export function showBusy(work) {
+  countWaiting(1);
+  work.finally(() => countWaiting(-1));
+}
+
 /** @param {() => void} step */
 export function afterEachAction(step) {
   afterEach = step;
@@ -75,8 +81,5 @@ export function workBeside(work) {
   abandonWork();
   background = new AbortController();
   const { signal } = background;
-  countWaiting(1);
-  work(signal)
-    .catch((error) => signal.aborted || alertUser(error))
-    .finally(() => countWaiting(-1));
+  showBusy(work(signal).catch((error) => signal.aborted || alertUser(error)));
 }

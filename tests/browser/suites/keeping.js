@@ -111,6 +111,18 @@ describe("a game is never lost in one step", () => {
     await ui.travel(-1);
     assert.match((await ui.point("a1").getAttribute("aria-label")) ?? "", /black/);
   });
+
+  test("a move after a flurry of keys is kept at once", async (t) => {
+    const ui = await harness.open(t, url, { men: "4" });
+    await ui.click("#tab-paste");
+    await ui.page.locator("#pasted").pressSequentially("x".repeat(40));
+    await ui.settled();
+    await ui.page.waitForTimeout(300);
+    await ui.point("a1").click();
+    await ui.page.waitForSelector("#record button");
+    await ui.reload();
+    assert.deepEqual(await ui.moves(), ["a1"]);
+  });
 });
 
 describe("the address", () => {
