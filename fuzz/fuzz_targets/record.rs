@@ -11,6 +11,9 @@ fn moves(game: &Game) -> Vec<mlyn::Move> {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (rules, notation) = setting_for(input);
     for game in read_games(input, rules, notation).unwrap_or_default() {
+        for (text, variation) in game.variations(notation) {
+            assert_eq!(variation.start.rules(), game.start.rules(), "{text}");
+        }
         let text = game.to_text(notation);
         if game.fault.is_none() && !game.plies.is_empty() {
             let again = read_games(text.as_bytes(), rules, notation).expect(&text);

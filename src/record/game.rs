@@ -51,7 +51,7 @@ pub enum Note {
     Glyph(u8),
     /// A comment, without its braces.
     Comment(String),
-    /// A variation as text, with its brackets. Its moves are not played.
+    /// A variation as text, with its brackets. [`Game::variations`] plays its moves.
     Variation(String),
 }
 

@@ -14,6 +14,7 @@ mod split;
 mod token;
 mod tree;
 mod variant;
+mod variations;
 mod words;
 mod write;
 

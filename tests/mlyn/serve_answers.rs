@@ -167,6 +167,32 @@ fn pasted_games_are_judged_and_limited() {
 }
 
 #[test]
+fn pasted_variations_are_played_and_limited() {
+    let server = Server::start(scratch().path(), &[]);
+    let record = server.paste(
+        "",
+        "1. a1 g1 (1... b2 2. d1 (2. d7 {why}) f2) (1... g1) 2. a4",
+    );
+    let record = record.json(200);
+    let next = |key: &str| {
+        let stops = record["branches"][key].as_array().unwrap().iter();
+        Vec::from_iter(stops.map(|stop| stop["key"].as_str().unwrap()))
+    };
+    assert_eq!(next("a1 - b 8 9"), ["a1 g1 w 8 8", "a1 b2 w 8 8"]);
+    assert_eq!(next("a1 b2 w 8 8"), ["a1,d1 b2 b 7 8", "a1,d7 b2 b 7 8"]);
+    assert_eq!(next("a1,d1 b2 b 7 8"), ["a1,d1 b2,f2 w 7 7"]);
+    assert_eq!(record["branches"]["a1 b2 w 8 8"][1]["comment"], "why");
+    assert_eq!(record["warnings"], json!([]));
+    assert_eq!(server.paste("", "a1 g1").json(200)["branches"], json!({}));
+
+    for (count, is_cut) in [(10_000, false), (10_001, true)] {
+        let many = server.paste("", &format!("a1 {}", "(b2 d1)".repeat(count)));
+        let warnings = many.json(200)["warnings"].to_string();
+        assert_eq!(warnings.contains("first 20000 moves"), is_cut);
+    }
+}
+
+#[test]
 fn pasted_positions_are_told_from_games() {
     let server = Server::start(scratch().path(), &[]);
     let found = server.paste(

@@ -3,6 +3,7 @@
 //! page/types.js describes the objects.
 
 mod backend;
+mod branches;
 mod call;
 mod judge;
 mod line;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
+use crate::record::{Note, Ply};
 use crate::{Error, Move, Point, Position, Result, Rules, Side, Switch, Value};
 
 /// A move by the numbers of its points.
@@ -58,11 +59,24 @@ impl Stop {
         }
     }
 
+    /// Where a ply of a record leads.
+    pub fn after(ply: &Ply) -> Stop {
+        Stop::new(&ply.after, Some(ply.mv), comments(&ply.notes))
+    }
+
     /// The move that every stop but the first has.
     pub fn mv(&self) -> Result<Move> {
         let absent = || Error::Input("the request's body has a stop with no move".into());
         self.played.ok_or_else(absent)?.to_move()
     }
+}
+
+pub fn comments(notes: &[Note]) -> String {
+    let comments = notes.iter().filter_map(|note| match note {
+        Note::Comment(text) => Some(text.as_str()),
+        _ => None,
+    });
+    comments.collect::<Vec<_>>().join(" ")
 }
 
 pub fn rules_json(rules: Rules) -> Json {

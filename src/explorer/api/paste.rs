@@ -2,9 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
+use super::branches::branches;
 use super::call::Call;
-use super::parts::{Stop, rules_json};
-use crate::record::{Game, Note, Record};
+use super::parts::{Stop, comments, rules_json};
+use crate::record::{Game, Record};
 use crate::{Error, Notation, Position, Result, Side};
 
 /// The most games of one record that the page offers.
@@ -69,14 +70,15 @@ pub fn read(call: &Call) -> Result<Json> {
         game.tags.push(("Result".into(), result.into()));
     }
     let first = Stop::new(&game.start, None, comments(&game.introduction));
-    let rest =
-        (game.plies.iter()).map(|ply| Stop::new(&ply.after, Some(ply.mv), comments(&ply.notes)));
+    let rest = game.plies.iter().map(Stop::after);
+    let branches = branches(&game, call.notation, &mut notes);
     Ok(json!({
         "rules": rules_json(game.start.rules()),
         "titles": titles,
         "number": number,
         "tags": game.tags,
         "stops": Vec::from_iter([first].into_iter().chain(rest)),
+        "branches": branches,
         "warnings": notes,
     }))
 }
@@ -88,6 +90,7 @@ fn lone(position: &Position) -> Json {
         "number": 0,
         "tags": [],
         "stops": [Stop::new(position, None, String::new())],
+        "branches": {},
         "warnings": [],
     })
 }
@@ -153,12 +156,4 @@ fn sanmill_note(game: &Game, notation: Notation) -> Option<String> {
     Some(format!(
         "Ply {ply}, {mv}, breaks a no-return ban that only Sanmill lifts."
     ))
-}
-
-fn comments(notes: &[Note]) -> String {
-    let comments = notes.iter().filter_map(|note| match note {
-        Note::Comment(text) => Some(text.as_str()),
-        _ => None,
-    });
-    comments.collect::<Vec<_>>().join(" ")
 }

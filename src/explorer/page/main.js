@@ -74,7 +74,7 @@ function connectControls(explorer) {
   on("save", "click", () => explorer.saveRecord());
   on("edit", "submit", () => explorer.finishEditing());
   on("edit-cancel", "click", () => explorer.openTab("moves"));
-  for (const id of ["moves", "turning-points", "record"]) walkWithArrows(find(id, HTMLElement));
+  for (const id of ["moves", "turning-points", "record", "branches"]) walkWithArrows(find(id, HTMLElement));
   addEventListener("resize", () => explorer.screen.drawGame());
   // The user may be back from building tables, or the static site may have more of them now.
   for (const type of ["focus", "mlyn-tables"]) addEventListener(type, () => act(() => explorer.refresh(), { unasked: true }));

@@ -4,7 +4,7 @@ import { button, fill, fillOptions, find, html, refill } from "./dom.js";
 import { drawGraph } from "./graph.js";
 import { SIDE_NAME, problemNote } from "./words.js";
 /** @import {Line} from "./line.js" */
-/** @import {Action, Judgement, Pasted, Problem} from "./types.js" */
+/** @import {Action, Judgement, Move, Pasted, Problem, Stop, View} from "./types.js" */
 
 /**
  * @typedef {object} JudgedGame
@@ -52,6 +52,26 @@ const moves = ({ line, judgements }, spell, goTo) =>
   });
 
 /**
+ * The stop of a record's variations that a line has at this index, if it follows one there.
+ * @type {(game: JudgedGame, index: number) => Stop | undefined}
+ */
+const inVariation = ({ line: { stops }, pasted }, index) =>
+  pasted?.branches?.[stops[index - 1]?.key ?? ""]?.find((stop) => stop.key === stops[index]?.key);
+
+/**
+ * Offers the moves that a record with variations has in the position on the board.
+ * @param {Pasted | null} pasted
+ * @param {View} view
+ * @param {Spell} spell
+ * @param {(move: Move) => void} play
+ */
+export function drawBranches(pasted, view, spell, play) {
+  const moves = (pasted?.branches?.[view.key] ?? []).flatMap((stop) => view.moves.find((move) => move.after === stop.key) ?? []);
+  const buttons = moves.map((move) => button({}, () => play(move), spell(move)));
+  refill(find("branches", HTMLElement), moves.length > 0 && html("span", { class: "faint" }, "The record has "), ...buttons);
+}
+
+/**
  * @param {JudgedGame} game
  * @param {Spell} spell
  * @param {(index: number) => void} goTo
@@ -61,7 +81,9 @@ export function drawRecord(game, spell, goTo) {
   find("game", HTMLElement).hidden = line.stops.length === 1 && !pasted;
   const strayed = pasted !== null && !line.equals(pasted.stops);
   const { titles = [], number = 0, warnings = [] } = pasted ?? {};
-  fill(find("game-title", HTMLElement), strayed ? "Your variation" : (titles[number] ?? "This game"));
+  const isRecorded = line.stops.every((_, index) => index === 0 || inVariation(game, index));
+  const variation = isRecorded ? "A line of the record" : "Your variation";
+  fill(find("game-title", HTMLElement), strayed ? variation : (titles[number] ?? "This game"));
   find("resume", HTMLElement).hidden = !strayed;
   const games = find("games", HTMLSelectElement);
   games.hidden = titles.length < 2;
@@ -73,7 +95,7 @@ export function drawRecord(game, spell, goTo) {
   refill(record, ...moves(game, spell, goTo));
   const current = record.querySelector("[aria-current=true]");
   record.scrollTop = current instanceof HTMLElement ? current.offsetTop - record.clientHeight / 2 : 0;
-  fill(find("comment", HTMLElement), line.current.comment);
+  fill(find("comment", HTMLElement), line.current.comment || inVariation(game, line.index)?.comment);
   const notes = warnings.map((warning) => html("p", { class: "error" }, warning));
   fill(find("game-notes", HTMLElement), ...notes, problem && problemNote(problem));
 }

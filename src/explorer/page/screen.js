@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { button, fill, fillOptions, find } from "./dom.js";
 import { drawEditor } from "./editor-panel.js";
 import { drawMoves } from "./move-list.js";
-import { drawRecord } from "./record.js";
+import { drawBranches, drawRecord } from "./record.js";
 import { drawRules } from "./rules-panel.js";
 import { drawTabs } from "./tabs.js";
 import { drawRefusal, drawVerdict } from "./verdict.js";
@@ -12,7 +12,7 @@ import { problemNote } from "./words.js";
 /** @import {Editor} from "./editor.js" */
 /** @import {Entries} from "./entries.js" */
 /** @import {State} from "./state.js" */
-/** @import {Move, Setup} from "./types.js" */
+/** @import {Action, Move, Setup} from "./types.js" */
 
 /**
  * @typedef {object} Listener
@@ -68,7 +68,10 @@ export class Screen {
     // The verdict has said it already.
     const problem = view.problem && view.problem.command === judgements.problem?.command ? null : judgements.problem;
     const game = { line, pasted, problem, judgements: judgements.of(line.stops) };
-    drawRecord(game, (action) => this.board.spell(action), this.#listener.goTo);
+    /** @param {Action} action */
+    const spell = (action) => this.board.spell(action);
+    drawRecord(game, spell, this.#listener.goTo);
+    drawBranches(pasted, view, spell, (move) => this.#listener.play(move, view.key));
   }
 
   #drawControls() {

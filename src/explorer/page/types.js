@@ -104,6 +104,7 @@
  * @property {number} number which of them this is, from 0
  * @property {[string, string][]} tags
  * @property {Stop[]} stops
+ * @property {Record<string, Stop[]>} [branches] if it has variations, where it goes from each key
  * @property {string[]} warnings
  */
 /** @typedef {Game & {source: {bytes: ArrayBuffer, rules: Query, notation: Notation}}} Pasted */

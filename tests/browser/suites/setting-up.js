@@ -73,6 +73,32 @@ describe("pasting", () => {
     assert.match(await ui.text("#paste-error"), /a1 is named twice/);
   });
 
+  test("a repertoire can be followed down any of its variations", async (t) => {
+    const ui = await harness.open(t, url);
+    await ui.paste(harness.mlyn("none", "opening", "--variant", "morabaraba", "--repertoire", "5"));
+    await ui.click("#first");
+    /** @param {string} move */
+    const follow = (move) => ui.click(`#branches button:text-is("${move}")`);
+    await follow("b2");
+    assert.deepEqual((await ui.texts("#branches button")).slice(0, 4), ["b6", "f6", "a1", "a7"]);
+    await follow("a7");
+    await ui.doubleClick("#branches button");
+    await ui.reload();
+    await follow("c5");
+    await follow("c3xa7");
+    assert.deepEqual(await ui.moves(), ["b2", "a7", "a1", "c5", "c3xa7"]);
+    assert.deepEqual([await ui.text("#game-title"), await ui.text("#branches")], ["A line of the record", ""]);
+
+    await ui.paste("1. a1 (1. b2 {<b>bold</b>} b2) (an aside) d1");
+    assert.match(await ui.text("#game-notes"), /variation .*1\. b2.* cannot be played/);
+    await ui.click("#first");
+    assert.deepEqual(await ui.texts("#branches button"), ["a1", "b2"]);
+    await follow("b2");
+    assert.equal(await ui.text("#comment"), "<b>bold</b>");
+    await ui.pick("g7");
+    assert.equal(await ui.text("#game-title"), "Your variation");
+  });
+
   test("a game shows its turning points, and a variation can be left again", async (t) => {
     const ui = await harness.open(t, url, { men: "4" });
     await ui.paste(GAME);
