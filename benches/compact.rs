@@ -2,9 +2,9 @@
 //!
 //!     cargo bench --bench compact -- COMPACT WHOLE [RULES [POSITIONS]]
 //!
-//! `WHOLE` is the whole game with quiet distances that `COMPACT` was packed from. The defaults are
-//! `morabaraba` and 1,000. Each best move is found by a new `Tablebase`, on one thread, with the
-//! default 256 MiB of cache; the system may have cached the files.
+//! `WHOLE` is the whole game with quiet distances that `COMPACT` was packed from, and `RULES` their
+//! folder's name. The defaults are `morabaraba` and 1,000. Each best move is found by a new
+//! `Tablebase`, on one thread, with the default 256 MiB of cache; the system may have cached the files.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "support/random.rs"]
@@ -15,7 +15,8 @@ use std::error::Error;
 use std::time::Duration;
 
 use mlyn::index::TableId;
-use mlyn::{Outcome, Position, Rules, Tablebase, TablebaseOptions};
+use mlyn::record::rules_named;
+use mlyn::{Access, Outcome, Position, Rules, Tablebase, TablebaseOptions};
 use rand::Rng;
 use random::Random;
 
@@ -35,9 +36,14 @@ fn main() -> Fallible<()> {
         println!("compact: skipped, as it needs a compact database and its source");
         return Ok(());
     };
-    let rules: Rules = args.next().as_deref().unwrap_or("morabaraba").parse()?;
+    let rules: Rules =
+        rules_named(args.next().as_deref().unwrap_or("morabaraba")).ok_or("unknown rules")?;
     let count: usize = args.next().map_or(Ok(1000), |count| count.parse())?;
-    let (whole, mut random) = (Tablebase::open(whole, rules)?, Random::new(1));
+    // Around each page of a map, the system may read megabytes.
+    let whole = TablebaseOptions::new()
+        .access(Access::Read)
+        .open(whole, rules)?;
+    let mut random = Random::new(1);
     let men = u32::from(rules.men().min(8));
 
     let uncached = TablebaseOptions::new()
@@ -91,7 +97,7 @@ fn main() -> Fallible<()> {
                 .find(|&&(own, _)| own == mv)
                 .map(|&(_, value)| value);
             let key = |value: mlyn::Value| (value.outcome(), value.quiet_of_move(mv));
-            let best = (answer.value().outcome(), answer.value().quiet());
+            let best = (answer.value().outcome(), answer.value().quiet_of(at));
             Ok(stated.map(key) == Some(key(value)) && key(value) == best)
         })?;
     }
@@ -99,6 +105,7 @@ fn main() -> Fallible<()> {
 }
 
 /// Won and lost positions that are far from a capture: each endgame gives its furthest in turn.
+/// Under a clock they have no ply to spare.
 fn distant(whole: &Tablebase, count: usize, random: &mut Random) -> Fallible<Vec<Position>> {
     let mut ranked = Vec::new();
     for name in whole.tables()? {
@@ -113,7 +120,13 @@ fn distant(whole: &Tablebase, count: usize, random: &mut Random) -> Fallible<Vec
             decided.extend(value?.quiet().map(|quiet| (quiet, at)));
         }
         decided.sort_by_key(|&(quiet, _)| Reverse(quiet));
-        ranked.extend(decided.into_iter().map(|(_, at)| at).enumerate());
+        let last_chance = |(quiet, at): (u16, Position)| {
+            at.with_count(
+                at.clock_limit()
+                    .map_or(0, |limit| u16::from(limit) - 1 - quiet),
+            )
+        };
+        ranked.extend(decided.into_iter().map(last_chance).enumerate());
     }
     ranked.sort_by_key(|&(rank, _)| rank);
     Ok(ranked.into_iter().take(count).map(|(_, at)| at).collect())
