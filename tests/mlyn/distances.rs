@@ -251,4 +251,14 @@ fn the_longest_endgames_have_exact_distances_beyond_a_code() {
             .best_move()
             .map_or(position, |mv| position.play_unchecked(mv));
     }
+    let verified = run(&db, "verify --json --table 6-4 --table 4-6")
+        .ok()
+        .json_lines();
+    assert_eq!(verified.len(), 2);
+    for line in verified {
+        assert!(
+            line["method"] == "stream" && line["quiet"] == true && line["checked"] == line["slots"],
+            "{line}"
+        );
+    }
 }
