@@ -162,6 +162,9 @@ impl<'a> Oracle<'a> {
     /// The quiet distance of a position of this value, if it is at most `limit`.
     fn quiet_distance(&self, position: &Position, value: Value, limit: u8) -> Result<Option<u8>> {
         let Some(plies) = value.quiet().or(value.plies().filter(|&plies| plies == 0)) else {
+            if self.tablebase.is_compact_at(position)? {
+                return (self.tablebase).compact_distance(position, self.keys.winner, limit);
+            }
             let mut search = self.search.lock().unwrap_or_else(PoisonError::into_inner);
             return search.distance((self.tablebase, self.keys), position, limit);
         };

@@ -12,6 +12,7 @@ use mlyn::{
 
 use crate::common::{generated, mlyn, scratch, small_db};
 use crate::mishaps::{files, run};
+use crate::proofs::{checked, proof_of};
 use crate::random::Random;
 
 pub const GAME: &str = "--variant morabaraba --men 4";
@@ -181,6 +182,10 @@ fn a_table_without_a_file_follows_from_its_twin_under_bans_too() {
         .iter()
         .filter_map(|at| assert_agrees(&compact, &source, at).quiet());
     assert!(longest.max() > Some(12));
+    let quiet = |at: &&Position| source.probe(at).unwrap().quiet();
+    let furthest = distant.iter().max_by_key(quiet).unwrap();
+    let (verdict, _) = checked(&proof_of(&compact, furthest), furthest);
+    assert!(verdict.figures.longest_quiet_run > 12);
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn guided_proof(exact: &Tablebase, unclocked: &Tablebase, start: &Position) -> V
 }
 
 /// The checker's verdict, once a depth-first replay of its list has given the same figures.
-fn checked(file: &[u8], start: &Position) -> (Verdict, String) {
+pub fn checked(file: &[u8], start: &Position) -> (Verdict, String) {
     let mut list = Vec::new();
     let verdict = check_proof::check(file, Some(&mut list))
         .unwrap_or_else(|fault| panic!("{start}: {fault}"));
