@@ -185,10 +185,10 @@ fn pasted_variations_are_played_and_limited() {
     assert_eq!(record["warnings"], json!([]));
     assert_eq!(server.paste("", "a1 g1").json(200)["branches"], json!({}));
 
-    for (count, is_cut) in [(10_000, false), (10_001, true)] {
+    for (count, is_cut) in [(15_000, false), (15_001, true)] {
         let many = server.paste("", &format!("a1 {}", "(b2 d1)".repeat(count)));
         let warnings = many.json(200)["warnings"].to_string();
-        assert_eq!(warnings.contains("first 20000 moves"), is_cut);
+        assert_eq!(warnings.contains("first 30000 moves"), is_cut);
     }
 }
 

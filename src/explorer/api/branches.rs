@@ -8,7 +8,8 @@ use crate::game::quote;
 use crate::record::Game;
 
 /// The most moves of a record's variations that the page offers. It keeps them in its history.
-const MAX_MOVES: usize = 20_000;
+/// Five moves of a repertoire fit.
+const MAX_MOVES: usize = 30_000;
 
 /// For the key of a position, the stops that the record goes on to.
 pub type Branches = BTreeMap<String, Vec<Stop>>;
