@@ -5,9 +5,9 @@
 
 /// Every point.
 pub const ALL: u32 = 0xFF_FFFF;
-/// Multiplying a ring's points by this repeats them on all three rings.
 /// The points of the middle ring, which have the most neighbours.
 pub const MIDDLE_RING: u32 = 0x00_FF00;
+/// Multiplying a ring's points by this repeats them on all three rings.
 const EVERY_RING: u32 = 0x01_0101;
 const MIDPOINTS: u32 = 0xAA * EVERY_RING;
 
