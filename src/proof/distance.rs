@@ -49,7 +49,7 @@ impl DistanceSearch {
         let key = (keys.least()(position), attacks);
         let (least, most) = match self.known.get(&key) {
             Some(&known) => known,
-            None if attacks && has_winning_exit(tablebase, position)? => (0, 0),
+            None if attacks && has_winning_exit(tablebase, position, |_| Ok(true))? => (0, 0),
             None if attacks => (1, NEVER),
             None if tablebase.probe_outcome(position)? == Outcome::Loss => (0, NEVER),
             None => (NEVER, NEVER),
@@ -87,10 +87,15 @@ impl DistanceSearch {
     }
 }
 
-/// Whether some placement or capture wins.
-pub fn has_winning_exit(tablebase: &Tablebase, position: &Position) -> Result<bool> {
+/// Whether some placement or capture wins, of those that lead to a position that `suits`.
+pub fn has_winning_exit(
+    tablebase: &Tablebase,
+    position: &Position,
+    suits: impl Fn(&Position) -> Result<bool>,
+) -> Result<bool> {
     for mv in position.legal_moves().filter(|mv| !mv.is_quiet()) {
-        if tablebase.probe_outcome(&position.play_unchecked(mv))? == Outcome::Loss {
+        let after = &position.play_unchecked(mv);
+        if suits(after)? && tablebase.probe_outcome(after)? == Outcome::Loss {
             return Ok(true);
         }
     }

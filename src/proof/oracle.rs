@@ -60,7 +60,7 @@ impl<'a> Oracle<'a> {
             return Ok((true, 0));
         }
         // A distance under a ban takes a long search, so there any winning capture will do.
-        if has_ban(key) && has_winning_exit(self.tablebase, position)? {
+        if has_ban(key) && has_winning_exit(self.tablebase, position, |_| Ok(true))? {
             return Ok((true, 0));
         }
         if self.deepest > 0
@@ -88,15 +88,9 @@ impl<'a> Oracle<'a> {
 
     /// Whether a placement or capture wins, and in at most `plies` as far as the guide knows.
     fn has_exit_within(&self, position: &Position, plies: u16) -> Result<bool> {
-        for mv in position.legal_moves().filter(|mv| !mv.is_quiet()) {
-            let after = &position.play_unchecked(mv);
-            if (self.guide.endurance(after)?).is_none_or(|depth| depth < plies)
-                && self.is_lost(after)?
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        has_winning_exit(self.tablebase, position, |after| {
+            Ok((self.guide.endurance(after)?).is_none_or(|depth| depth < plies))
+        })
     }
 
     fn is_lost(&self, position: &Position) -> Result<bool> {
