@@ -2,16 +2,18 @@
 
 use std::borrow::Borrow;
 use std::num::NonZeroU16;
+use std::ops::Range;
 
 use constriction::backends::Cursor;
 use constriction::stream::Decode;
 use constriction::stream::model::{DecoderModel, EncoderModel, EntropyModel};
 use constriction::stream::queue::RangeDecoder;
 
-use super::model::{DECISIONS, Logits, Model, STAIRS};
+use super::model::{DECISIONS, Model, STAIRS, Units};
 use super::symbol::Symbol;
+use crate::index::Layout;
 
-/// How many slots are coded together, so that any one of them costs the time of all.
+/// How many slots are coded together, so that one of them costs the time of all before it.
 pub const BLOCK_SLOTS: usize = 1024;
 /// Chances are counted in parts of two to this power.
 const PRECISION: usize = 16;
@@ -75,7 +77,15 @@ impl DecoderModel<PRECISION> for Chance {
     #[inline(always)]
     fn quantile_function(&self, quantile: u16) -> (bool, u16, NonZeroU16) {
         let yes = quantile < self.0.get();
-        let (start, size) = self.part(yes);
+        // Most answers are foreseeable, so a branch lets the next question start before the coder's
+        // division is done. Without the hint this is compiled to a conditional move, which waits.
+        let (start, size) = match yes {
+            true => self.part(true),
+            false => {
+                std::hint::black_box(());
+                self.part(false)
+            }
+        };
         (yes, start, size)
     }
 }
@@ -111,53 +121,76 @@ fn ask(coder: &mut impl Coder, logit: i32, drift: &mut i32, known: bool) -> Opti
     Some(yes)
 }
 
-/// Codes `symbols`, which a decoder overwrites.
+/// Codes the symbol of a slot that has these hidden units.
 #[inline(always)]
-fn code(
+fn code_slot(
     coder: &mut impl Coder,
-    model: &Model,
-    logits: &[Logits],
-    symbols: &mut [Symbol],
-) -> Option<()> {
-    let mut drifts = [0; DECISIONS];
-    for (symbol, logits) in symbols.iter_mut().zip(logits) {
-        let known = *symbol;
-        *symbol = if ask(coder, logits[0], &mut drifts[0], known == Symbol::NEAR_WIN)? {
+    (model, units): (&Model, &Units),
+    drifts: &mut [i32; DECISIONS],
+    known: Symbol,
+) -> Option<Symbol> {
+    let logit = |decision| model.logit(units, decision);
+    Some(
+        if ask(coder, logit(0), &mut drifts[0], known == Symbol::NEAR_WIN)? {
             Symbol::NEAR_WIN
-        } else if ask(coder, logits[1], &mut drifts[1], known == Symbol::NEAR_LOSS)? {
+        } else if ask(coder, logit(1), &mut drifts[1], known == Symbol::NEAR_LOSS)? {
             Symbol::NEAR_LOSS
-        } else if ask(coder, logits[2], &mut drifts[2], known == Symbol::DRAW)? {
+        } else if ask(coder, logit(2), &mut drifts[2], known == Symbol::DRAW)? {
             Symbol::DRAW
         } else {
-            let lost = !ask(coder, logits[3], &mut drifts[3], known.0 % 2 == 1)?;
-            let (stairs, mut far) = (
-                &model.stairs[usize::from(lost)],
-                Symbol::FAR_WIN.0 + u8::from(lost),
-            );
+            let lost = u8::from(!ask(coder, logit(3), &mut drifts[3], known.0 % 2 == 1)?);
+            let (stairs, mut far) = (&model.stairs[usize::from(lost)], Symbol::FAR_WIN.0 + lost);
             let mut stair = 0;
             while !coder.code(Chance::of(stairs[stair]), known.0 == far)? {
                 far = far.checked_add(2)?;
                 stair = (stair + 1).min(STAIRS - 1);
             }
             Symbol(far)
-        };
-    }
-    Some(())
+        },
+    )
+}
+
+/// Codes the `symbols` of some slots, which a decoder overwrites.
+#[inline(always)]
+fn code(
+    coder: &mut impl Coder,
+    model: &Model,
+    layout: &Layout,
+    slots: Range<u64>,
+    symbols: &mut [Symbol],
+) -> Option<()> {
+    let (mut drifts, mut symbols) = ([0; DECISIONS], symbols.iter_mut());
+    model.predict(
+        layout,
+        slots,
+        #[inline(always)]
+        |units| {
+            let symbol = symbols.next()?;
+            *symbol = code_slot(coder, (model, units), &mut drifts, *symbol)?;
+            Some(())
+        },
+    )
 }
 
 /// The symbols that these words stand for, unless no encoder could have written them.
-pub fn decode(model: &Model, logits: &[Logits], words: &[u16]) -> Option<Vec<Symbol>> {
+pub fn decode(
+    model: &Model,
+    layout: &Layout,
+    slots: Range<u64>,
+    words: &[u16],
+) -> Option<Vec<Symbol>> {
     let Ok(mut decoder) = RangeDecoder::<u16, u64, _>::from_compressed(words);
-    let mut symbols = vec![Symbol::DRAW; logits.len()];
-    code(&mut decoder, model, logits, &mut symbols)?;
+    let mut symbols = vec![Symbol::DRAW; (slots.end - slots.start) as usize];
+    code(&mut decoder, model, layout, slots, &mut symbols)?;
     Some(symbols)
 }
 
 /// The words of a block: one or more.
 #[cfg(feature = "generate")]
-pub fn encode(model: &Model, logits: &[Logits], symbols: &[Symbol]) -> Vec<u16> {
+pub fn encode(model: &Model, layout: &Layout, slots: Range<u64>, symbols: &[Symbol]) -> Vec<u16> {
     let mut encoder = constriction::stream::queue::RangeEncoder::<u16, u64>::new();
-    code(&mut encoder, model, logits, &mut symbols.to_vec()).expect("every answer has a chance");
+    code(&mut encoder, model, layout, slots, &mut symbols.to_vec())
+        .expect("every answer has a chance");
     let Ok(mut words) = encoder.into_compressed();
     // A decoder reads zeros past the end.
     while words.len() > 1 && words.last() == Some(&0) {

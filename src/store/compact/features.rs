@@ -3,7 +3,8 @@
 use std::array;
 use std::sync::LazyLock;
 
-use crate::game::board::{ALL, Board, anticlockwise, clockwise};
+use super::tactics::Tactics;
+use crate::game::board::Board;
 use crate::index::ring::{RINGS, Ring};
 
 /// The states of three points in a row.
@@ -12,8 +13,6 @@ const TRIPLES: usize = 27;
 const SECTORS: usize = TRIPLES * TRIPLES * TRIPLES;
 const SECTOR_CLASSES: usize = 5346;
 const RING_CLASSES: usize = 954;
-/// Room for more moves than this counts as this.
-const MOST_ROOM: u32 = 11;
 
 const SIDE_RING_ROWS: usize = 2 * SECTOR_CLASSES;
 const MIDDLE_RING_ROWS: usize = SIDE_RING_ROWS + RING_CLASSES;
@@ -23,14 +22,13 @@ pub const ROOM_ROWS: usize = THREAT_ROWS + 324;
 /// How many rows of weights a model has.
 pub const FEATURE_ROWS: usize = ROOM_ROWS + 144;
 
-const EVERY_RING: u32 = 0x01_0101;
-const MIDPOINTS: u32 = 0xAA * EVERY_RING;
-
 /// One ring's part in the features.
 #[derive(Clone, Copy)]
 pub struct RingShape {
     /// For each point, the state of the three points around it.
-    pub triples: [u8; 8],
+    triples: [u8; 8],
+    /// The same plus 32 times the point: places in a list that any byte can index.
+    pub places: [u8; 8],
     class: u16,
 }
 
@@ -38,8 +36,10 @@ impl RingShape {
     pub fn of(ring: Ring) -> RingShape {
         let digit =
             |point: usize| (ring.mover >> (point % 8) & 1) + 2 * (ring.other >> (point % 8) & 1);
+        let triples = array::from_fn(|at| 9 * digit(at + 7) + 3 * digit(at) + digit(at + 1));
         RingShape {
-            triples: array::from_fn(|at| 9 * digit(at + 7) + 3 * digit(at) + digit(at + 1)),
+            triples,
+            places: array::from_fn(|at| 32 * at as u8 + triples[at]),
             class: RINGS.orient(ring).class,
         }
     }
@@ -105,58 +105,24 @@ impl Shapes {
     }
 }
 
-/// The empty points where one side's men would close a mill by a slide, those where they would by a
-/// placement only, and those that they can slide to.
+/// The rows of both sides' threats and of their room.
 #[inline(always)]
-fn prospects(board: Board, men: u32, empty: u32) -> [u32; 3] {
-    let (after, before) = (clockwise(men), anticlockwise(men));
-    let on_spokes = men & (board.spokes() * EVERY_RING);
-    let across = on_spokes << 8 | on_spokes >> 8;
-    let (outer, middle, inner) = (on_spokes & 0xFF, on_spokes >> 8 & 0xFF, on_spokes >> 16);
-    let midpoint = after & before & MIDPOINTS;
-    let last_corner = clockwise(men & MIDPOINTS & after);
-    let first_corner = anticlockwise(men & MIDPOINTS & before);
-    let spoke = (middle & inner) | (outer & inner) << 8 | (outer & middle) << 16;
-    let by_slide = midpoint & across
-        | last_corner & (before | across)
-        | first_corner & (after | across)
-        | spoke & (after | before);
-    let closing = midpoint | last_corner | first_corner | spoke;
+pub fn tactical_rows(tactics: Tactics) -> [usize; 2] {
     [
-        by_slide & empty,
-        closing & !by_slide & empty,
-        (after | before | across) & empty,
-    ]
-}
-
-/// The rows of both sides' threats and of their room. It has no branch, so that it is vectorised.
-#[inline(always)]
-pub fn tactical_rows(board: Board, mover: u32, other: u32) -> [u32; 2] {
-    let empty = ALL & !(mover | other);
-    let [threats, twos, room] = prospects(board, mover, empty);
-    let [their_threats, their_twos, their_room] = prospects(board, other, empty);
-    let any = |set: u32| u32::from(set != 0);
-    let up_to_two = |set: u32| any(set) + any(set & set.wrapping_sub(1));
-    let mills = 27 * up_to_two(threats)
-        + 9 * up_to_two(their_threats)
-        + 3 * up_to_two(twos)
-        + up_to_two(their_twos);
-    let defence = 2 * any(their_threats & room) + any(their_threats & !room);
-    let count = |set: u32| (set.count_ones() as i32).min(MOST_ROOM as i32) as u32;
-    [
-        THREAT_ROWS as u32 + 4 * mills + defence,
-        ROOM_ROWS as u32 + (MOST_ROOM + 1) * count(room) + count(their_room),
+        THREAT_ROWS + 4 * usize::from(tactics.mills) + usize::from(tactics.defence),
+        ROOM_ROWS + usize::from(tactics.room),
     ]
 }
 
 /// The rows of a position: eight sectors, three rings, the threats and the room.
 pub fn feature_rows(board: Board, mover: u32, other: u32) -> [usize; 13] {
-    let [outer, middle, inner] = Ring::split(mover, other).map(|ring| {
+    let rings = Ring::split(mover, other);
+    let [outer, middle, inner] = rings.map(|ring| {
         let address = RINGS.address(ring, 0);
         SHAPES.kinds[address.kind()][address.place()]
     });
     let sectors = SHAPES.sectors(outer, middle);
-    let [threats, room] = tactical_rows(board, mover, other).map(|row| row as usize);
+    let [threats, room] = tactical_rows(Tactics::of(board, rings));
     let mut rows = [0; 13];
     for ((row, sector), triple) in rows.iter_mut().zip(sectors).zip(inner.triples) {
         *row = sector[usize::from(triple)].into();

@@ -272,7 +272,7 @@ impl CompactFile {
                 .copied()
                 .map(u16::from_le_bytes)
                 .collect();
-            let decoded = block::decode(&self.model, &self.model.predict(layout, slots), &words);
+            let decoded = block::decode(&self.model, layout, slots, &words);
             symbols.extend(decoded.ok_or_else(|| self.damaged_page(page))?);
         }
         Ok(symbols)

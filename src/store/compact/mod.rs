@@ -9,6 +9,7 @@ mod file;
 mod header;
 mod model;
 mod symbol;
+mod tactics;
 #[cfg(feature = "generate")]
 mod write;
 

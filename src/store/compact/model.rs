@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use wide::{i16x8, i32x4};
+use wide::i16x8;
 
 use super::features::{FEATURE_ROWS, SHAPES, tactical_rows};
+use super::tactics::RunTactics;
 use crate::game::board::Board;
-use crate::index::ring::{RINGS, Ring};
+use crate::index::ring::RINGS;
 use crate::index::{Layout, Matrix, Run};
 
 /// The most units that the hidden layer can have.
@@ -19,11 +20,6 @@ pub const STAIRS: usize = 8;
 pub const HIDDEN_ONE: i32 = 16;
 /// What stands for 1 in an output's weight, a bias or a stair.
 pub const OUTPUT_ONE: i32 = 256;
-/// The most columns that a row has.
-const MOST_COLUMNS: usize = 560;
-
-/// The log-odds of each decision, where `HIDDEN_ONE * OUTPUT_ONE` stands for 1.
-pub type Logits = [i32; DECISIONS];
 
 /// A model as its file has it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -78,9 +74,11 @@ impl Weights {
 /// Sixteen hidden units, in one half of a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Units(i16x8, i16x8);
+pub struct Units(i16x8, i16x8);
 
 impl Units {
+    const ZERO: Units = Units(i16x8::ZERO, i16x8::ZERO);
+
     fn new(units: [i16; MOST_WIDTH]) -> Units {
         let halves = units.as_chunks().0;
         Units(i16x8::new(halves[0]), i16x8::new(halves[1]))
@@ -99,7 +97,7 @@ pub struct Model {
     /// `None` for a model without hidden units.
     hidden: Option<Box<[Units; FEATURE_ROWS]>>,
     outputs: [Units; DECISIONS],
-    biases: Logits,
+    biases: [i32; DECISIONS],
     pub stairs: [[i32; STAIRS]; 2],
 }
 
@@ -124,83 +122,66 @@ impl Model {
         }
     }
 
-    /// The log-odds of each slot in a range.
-    pub fn predict(&self, layout: &Layout, slots: Range<u64>) -> Vec<Logits> {
-        let mut logits = vec![self.biases; (slots.end - slots.start) as usize];
-        let Some(hidden) = &self.hidden else {
-            return logits;
-        };
-        let mut tactics = [[0; MOST_COLUMNS]; 2];
-        let mut sectors = [[Units::new([0; MOST_WIDTH]); 32]; 8];
-        for (number, run) in layout.runs(slots.clone()) {
-            let matrix = &layout.matrices()[number];
-            let logits = &mut logits[(run.slot - slots.start) as usize..][..run.len];
-            self.find_tactics(matrix, run, &mut tactics);
-            self.add_network(hidden, (matrix, run), &tactics, &mut sectors, logits);
-        }
-        logits
+    /// The log-odds of a decision, where `HIDDEN_ONE * OUTPUT_ONE` stands for 1.
+    #[inline(always)]
+    pub fn logit(&self, units: &Units, decision: usize) -> i32 {
+        let weights = &self.outputs[decision];
+        self.biases[decision] + (units.0.dot(weights.0) + units.1.dot(weights.1)).reduce_add()
     }
 
-    fn find_tactics(&self, matrix: &Matrix, run: Run, tactics: &mut [[u32; MOST_COLUMNS]; 2]) {
-        let (mover, other) = matrix.men(run.row, run.column);
-        let inner = &RINGS.kinds[matrix.columns].states[run.column..][..run.len];
-        let [threats, room] = tactics;
-        for (
-            (threats, room),
-            &Ring {
-                mover: own,
-                other: theirs,
-            },
-        ) in threats.iter_mut().zip(room).zip(inner)
-        {
-            let with = |men: u32, inner: u8| men & 0xFFFF | u32::from(inner) << 16;
-            [*threats, *room] = tactical_rows(self.board, with(mover, own), with(other, theirs));
-        }
-    }
-
-    /// The outer and middle rings are the same all along a run, so their part is added once, and each
-    /// sector has only 27 rows of weights to choose from.
-    fn add_network(
+    /// Gives `each` the hidden units of each slot in a range, until it fails. The coder waits on
+    /// its own results, so the network costs little when the two share a loop.
+    #[inline(always)]
+    pub fn predict(
         &self,
-        hidden: &[Units; FEATURE_ROWS],
-        (matrix, run): (&Matrix, Run),
-        [threats, room]: &[[u32; MOST_COLUMNS]; 2],
-        sectors: &mut [[Units; 32]; 8],
-        logits: &mut [Logits],
-    ) {
-        let shapes = &*SHAPES;
-        let middle = RINGS.address(RINGS.middles[matrix.middle].ring, 0);
-        let middle = shapes.kinds[middle.kind()][middle.place()];
-        let outer = shapes.kinds[matrix.rows][run.row];
-        for (gathered, rows) in sectors.iter_mut().zip(shapes.sectors(outer, middle)) {
-            for (units, &row) in gathered.iter_mut().zip(rows) {
-                *units = hidden[usize::from(row)];
+        layout: &Layout,
+        slots: Range<u64>,
+        mut each: impl FnMut(&Units) -> Option<()>,
+    ) -> Option<()> {
+        let Some(hidden) = &self.hidden else {
+            return slots.into_iter().try_for_each(|_| each(&Units::ZERO));
+        };
+        let mut tactics = RunTactics::EMPTY;
+        let mut sectors = [[Units::ZERO; 32]; 8];
+        for (number, run) in layout.runs(slots) {
+            let matrix = &layout.matrices()[number];
+            let outer = RINGS.kinds[matrix.rows].states[run.row];
+            let inner = &RINGS.kinds[matrix.columns].states[run.column..][..run.len];
+            tactics.find(self.board, outer, RINGS.middles[matrix.middle].ring, inner);
+            let shared = gather(hidden, matrix, run, &mut sectors);
+            let columns = &SHAPES.kinds[matrix.columns][run.column..][..run.len];
+            let rows = tactics.iter().map(tactical_rows);
+            for (inner, [threats, room]) in columns.iter().zip(rows) {
+                let mut sum = (shared.plus(&hidden[inner.side_row()]))
+                    .plus(&hidden[threats])
+                    .plus(&hidden[room]);
+                for &place in &inner.places {
+                    sum = sum.plus(&sectors.as_flattened()[usize::from(place)]);
+                }
+                each(&Units(sum.0.max(i16x8::ZERO), sum.1.max(i16x8::ZERO)))?;
             }
         }
-        let shared = hidden[outer.side_row()].plus(&hidden[middle.middle_row()]);
-        let columns = &shapes.kinds[matrix.columns][run.column..];
-        for (((logits, inner), &threats), &room) in
-            logits.iter_mut().zip(columns).zip(threats).zip(room)
-        {
-            let sector = |at: usize| &sectors[at][usize::from(inner.triples[at] % 32)];
-            let sum = (shared.plus(&hidden[inner.side_row()]))
-                .plus(&hidden[threats as usize])
-                .plus(&hidden[room as usize]);
-            let sum = sum
-                .plus(sector(0))
-                .plus(sector(1))
-                .plus(sector(2))
-                .plus(sector(3));
-            let sum = sum
-                .plus(sector(4))
-                .plus(sector(5))
-                .plus(sector(6))
-                .plus(sector(7));
-            let active = Units(sum.0.max(i16x8::ZERO), sum.1.max(i16x8::ZERO));
-            let output =
-                |at: usize| active.0.dot(self.outputs[at].0) + active.1.dot(self.outputs[at].1);
-            let [a, b, c, d] = i32x4::transpose([output(0), output(1), output(2), output(3)]);
-            *logits = (i32x4::new(*logits) + a + b + c + d).to_array();
+        Some(())
+    }
+}
+
+/// The outer and middle rings are the same all along a run. This returns their part of the sum,
+/// and finds the 27 rows of weights that each sector has to choose from.
+#[inline(never)]
+fn gather(
+    hidden: &[Units; FEATURE_ROWS],
+    matrix: &Matrix,
+    run: Run,
+    sectors: &mut [[Units; 32]; 8],
+) -> Units {
+    let shapes = &*SHAPES;
+    let middle = RINGS.address(RINGS.middles[matrix.middle].ring, 0);
+    let middle = shapes.kinds[middle.kind()][middle.place()];
+    let outer = shapes.kinds[matrix.rows][run.row];
+    for (gathered, rows) in sectors.iter_mut().zip(shapes.sectors(outer, middle)) {
+        for (units, &row) in gathered.iter_mut().zip(rows) {
+            *units = hidden[usize::from(row)];
         }
     }
+    hidden[outer.side_row()].plus(&hidden[middle.middle_row()])
 }

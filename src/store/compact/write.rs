@@ -61,9 +61,8 @@ impl CompactWriter {
             .zip(starts)
         {
             if !self.header.usual.fills(symbols) {
-                let logits =
-                    (self.model).predict(self.table.layout(), start..start + symbols.len() as u64);
-                *words = block::encode(&self.model, &logits, symbols);
+                let slots = start..start + symbols.len() as u64;
+                *words = block::encode(&self.model, self.table.layout(), slots, symbols);
             }
         }
         let mut page = Vec::new();
