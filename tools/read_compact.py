@@ -16,7 +16,7 @@ import xxhash
 import zstandard
 from read_table import KIND_WITH, KINDS, MIDDLES, POINTS, images, men, rank, row_starts, turned
 
-BLOCK_SLOTS, PAGE_BLOCKS, ROWS = 1024, 32, 13068
+BLOCK_SLOTS, PAGE_BLOCKS, ROWS = 512, 64, 13068
 ODDS = list(accumulate(range(704), lambda odds, _: odds * 4228380000 >> 32, initial=2**32))
 
 

@@ -1,6 +1,6 @@
 //! Every release must open compact files of version 1. Never write tests/data/compact-1 again.
 //!
-//! `pack` wrote those of Morabaraba. That of `nine` has arbitrary weights, in all sixteen units.
+//! `pack` trained the models of Morabaraba. That of `nine` has arbitrary weights, in all sixteen units.
 
 use std::path::{Path, PathBuf};
 

@@ -14,7 +14,7 @@ use super::symbol::Symbol;
 use crate::index::Layout;
 
 /// How many slots are coded together, so that one of them costs the time of all before it.
-pub const BLOCK_SLOTS: usize = 1024;
+pub const BLOCK_SLOTS: usize = 512;
 /// Chances are counted in parts of two to this power.
 const PRECISION: usize = 16;
 /// Log-odds are rounded down to sixty-fourths, and kept within this many of them.

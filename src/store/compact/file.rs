@@ -254,7 +254,7 @@ impl CompactFile {
         let (stored, layout) = (self.stored(page)?, self.table().layout());
         let words = match stored.split_last_chunk::<8>() {
             Some((contents, _)) => split_blocks(contents).ok_or_else(|| self.damaged_page(page))?,
-            None => Default::default(),
+            None => [&[][..]; PAGE_BLOCKS],
         };
         let (mut symbols, end) = (Vec::new(), wanted.end.min(layout.slots()));
         for start in (wanted.start..end).step_by(BLOCK_SLOTS) {

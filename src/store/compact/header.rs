@@ -14,7 +14,7 @@ const VERSION: u16 = 1;
 /// The board, the index scheme, and the model with its coder.
 const SCHEMES: [u8; 3] = [1, 1, 1];
 /// How many blocks are read and checksummed together.
-pub const PAGE_BLOCKS: usize = 32;
+pub const PAGE_BLOCKS: usize = 64;
 /// How many slots every page of a compact file but its last has.
 pub const COMPACT_PAGE_SLOTS: usize = PAGE_BLOCKS * BLOCK_SLOTS;
 pub const COMPACT_HEADER_BYTES: usize = size_of::<RawCompactHeader>();

@@ -53,7 +53,7 @@ impl CompactWriter {
     /// Adds the next page, which has [`COMPACT_PAGE_SLOTS`] symbols unless it is the last.
     pub fn push(&mut self, symbols: &[Symbol]) {
         let first = (self.next_page * COMPACT_PAGE_SLOTS) as u64;
-        let mut blocks: [Vec<u16>; PAGE_BLOCKS] = Default::default();
+        let mut blocks = [const { Vec::new() }; PAGE_BLOCKS];
         let starts = (first..).step_by(BLOCK_SLOTS);
         for ((words, symbols), start) in blocks
             .iter_mut()
