@@ -207,9 +207,9 @@ mod tests {
         })]
         #[test]
         fn every_lane_has_the_tactics_that_the_format_defines(
-            (men, colours): (u32, u32),
+            (men, colours) in any::<(u32, u32)>(),
             kind in 0..RINGS.kinds.len(),
-            diagonals: bool,
+            diagonals in any::<bool>(),
         ) {
             let rules = Rules::variant("nine").unwrap().with_diagonals(diagonals);
             let [outer, middle, _] = Ring::split(men & colours, men & !colours);
