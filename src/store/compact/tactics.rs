@@ -89,7 +89,7 @@ fn fields(board: Board, mover: Points, other: Points) -> [u8x16; 3] {
     }
     [
         mills,
-        any(blocked) + any(blocked) + any(unblocked),
+        up_to_one(blocked) + up_to_one(blocked) + up_to_one(unblocked),
         count_room(room) * u8x16::splat(MOST_ROOM + 1) + count_room(their_room),
     ]
 }
@@ -135,9 +135,8 @@ fn anticlockwise(ring: u8x16) -> u8x16 {
     ring >> 1 | ring << 7
 }
 
-/// 1 where there is a point, and else 0.
 #[inline(always)]
-fn any([outer, middle, inner]: Points) -> u8x16 {
+fn up_to_one([outer, middle, inner]: Points) -> u8x16 {
     (outer | middle | inner).min(u8x16::ONE)
 }
 
@@ -146,7 +145,7 @@ fn up_to_two(set: Points) -> u8x16 {
     let [outer, middle, inner] = set;
     let on_two_rings = outer.min(middle) | (outer | middle).min(inner);
     let [outer, middle, inner] = each_ring(|ring| set[ring] & (set[ring] - u8x16::ONE));
-    any(set) + any([outer | on_two_rings, middle, inner])
+    up_to_one(set) + up_to_one([outer | on_two_rings, middle, inner])
 }
 
 #[inline(always)]
